@@ -1,0 +1,33 @@
+//! A path or standard input, as text.
+
+use std::io::{self, IsTerminal};
+use std::path::Path;
+
+use plankit_markdown::Note;
+use plankit_store::Text;
+use serde::de::DeserializeOwned;
+
+use crate::{Error, Result};
+
+pub fn is_stdin(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+/// Reads `path`, or standard input for `-` or no path. An empty input is refused.
+pub fn read(path: Option<&Path>) -> Result<Text> {
+    let text = match path {
+        None if io::stdin().is_terminal() => return Err(Error::input(crate::reply::NO_INPUT)),
+        Some(path) if !is_stdin(path) => Text::read(path)?,
+        _ => Text::from_reader(io::stdin().lock(), Path::new("<stdin>"))?,
+    };
+    if text.content.trim().is_empty() {
+        return Err(text.refuse(Note::new("the input is empty; check the path, or the command that writes it")));
+    }
+    Ok(text)
+}
+
+/// Reads `text` as JSON. `expected` tells the user what it should have been.
+pub fn read_json<T: DeserializeOwned>(text: &Text, expected: &str) -> Result<T> {
+    serde_json::from_str(&text.content)
+        .map_err(|error| text.refuse(Note::at(error.line(), format!("{error}; expected {expected}"))))
+}

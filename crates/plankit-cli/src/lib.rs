@@ -1,0 +1,29 @@
+//! What every plankit tool does the same way: input, output, diagnostics and exit codes.
+//!
+//! ```
+//! use plankit_cli::{Format, Output};
+//!
+//! #[derive(serde::Serialize)]
+//! struct Sum {
+//!     total: u32,
+//! }
+//!
+//! let output = Output { format: Some(Format::Sh), get: None };
+//! assert_eq!(output.render(&Sum { total: 3 }, Vec::new(), |_| String::new())?.text, "total='3'\n");
+//! # Ok::<(), plankit_cli::Error>(())
+//! ```
+
+mod edit;
+mod generate;
+mod input;
+mod output;
+mod reply;
+mod select;
+
+pub use edit::Editing;
+pub use input::{is_stdin, read, read_json};
+pub use output::{Format, Output};
+pub use plankit_markdown::Note;
+pub use plankit_store::{Error, Result};
+pub use reply::{Reply, main};
+pub use select::shell_quote;

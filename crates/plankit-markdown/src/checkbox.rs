@@ -1,0 +1,47 @@
+//! Task-list boxes, as people type them.
+
+/// A box such as `[ ]`, `[x]` or `[~]`.
+#[derive(Clone, Copy, Debug)]
+pub struct Checkbox<'a> {
+    /// Everything between the brackets.
+    pub mark: &'a str,
+}
+
+impl<'a> Checkbox<'a> {
+    /// The box that `text` starts with, and what follows it.
+    pub fn leading(text: &'a str) -> Option<(Self, &'a str)> {
+        let inside = text.strip_prefix('\\').unwrap_or(text).strip_prefix('[')?;
+        let close = inside.bytes().take(12).position(|byte| byte == b']')?;
+        let (mark, rest) = (inside[..close].trim_end_matches('\\'), &inside[close + 1..]);
+        let mut glyphs = mark.trim().chars().filter(|&c| c != '\u{fe0f}');
+        let is_box = match (glyphs.next(), glyphs.next()) {
+            (None, _) => true,
+            // `[P]` claims independence, `[1]` cites and `[a](…)` links.
+            (Some(glyph), None) => glyph != 'P' && !glyph.is_ascii_digit() && !rest.starts_with('('),
+            _ => false,
+        };
+        is_box.then(|| (Self { mark }, rest.trim_start()))
+    }
+
+    /// The box that `text` ends with, and what precedes it.
+    pub fn trailing(text: &'a str) -> Option<(Self, &'a str)> {
+        let open = text.rfind('[')?;
+        let (checkbox, after) = Self::leading(&text[open..])?;
+        let before = text[..open].trim_end_matches('\\');
+        // `Item[]` is a type, and `Option [A]` a name.
+        let apart = before.ends_with(char::is_whitespace);
+        let named = !checkbox.is_ticked() && checkbox.mark.contains(char::is_alphabetic);
+        let before = before.trim_end();
+        let before = [" -", " *", " +"].iter().find_map(|bullet| before.strip_suffix(bullet)).unwrap_or(before);
+        (apart && !named && after.trim_matches(['*', '`']).is_empty()).then(|| (checkbox, before.trim_end()))
+    }
+
+    pub fn is_ticked(self) -> bool {
+        self.mark.trim().eq_ignore_ascii_case("x")
+    }
+
+    /// Neither empty nor ticked, as `[-]` is.
+    pub fn is_odd(self) -> bool {
+        !self.is_ticked() && !self.mark.trim().is_empty()
+    }
+}

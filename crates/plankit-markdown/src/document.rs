@@ -1,0 +1,152 @@
+//! A text as classified lines.
+
+use std::ops::Range;
+
+use crate::{Line, Nesting, Note, Zone, inline, zones};
+
+#[derive(Debug)]
+pub struct Document<'a> {
+    pub text: &'a str,
+    pub lines: Vec<Line<'a>>,
+    /// Fences and comments that cannot be read with confidence.
+    pub notes: Vec<Note>,
+    /// The indexes of lines that are code in one reading of the fences and prose in another.
+    pub disputed: Vec<usize>,
+}
+
+impl<'a> Document<'a> {
+    /// Reads `text` with its fences paired as the author most likely meant.
+    pub fn parse(text: &'a str) -> Self {
+        let mut doc = Self::commonmark(text);
+        doc.pair_fences(&[]);
+        doc
+    }
+
+    /// Reads `text` with its fences paired as CommonMark pairs them.
+    pub fn commonmark(text: &'a str) -> Self {
+        let body = text.strip_prefix('\u{feff}').unwrap_or(text);
+        let ending = if body.contains('\n') { '\n' } else { '\r' };
+        let mut lines = Vec::with_capacity(body.matches(ending).count() + 1);
+        let raw_lines = body.split_terminator(ending).map(|raw| raw.trim_end_matches('\r'));
+        lines.extend(raw_lines.zip(1..).map(|(raw, number)| Line::lex(raw, number)));
+        let mut notes = zones::assign(&mut lines);
+        notes.extend(Nesting::over(&lines).into_notes());
+        Self { text, lines, notes, disputed: Vec::new() }
+    }
+
+    /// Pairs the fences by [`Nesting`], afresh from each of the ascending line indexes in `restarts`.
+    ///
+    /// An opener that nothing closes hides nothing.
+    pub fn pair_fences(&mut self, restarts: &[usize]) {
+        let mut is_code = vec![false; self.lines.len()];
+        let mut start = 0;
+        for end in restarts.iter().copied().chain([self.lines.len()]) {
+            for pair in Nesting::over(&self.lines[start..end]).pairs() {
+                is_code[pair.clone()].fill(true);
+            }
+            start = end;
+        }
+        for (line, is_code) in self.lines.iter_mut().zip(is_code) {
+            if is_code != (line.zone == Zone::Code) {
+                line.zone = if is_code { Zone::Code } else { zones::outside_code(line) };
+                self.disputed.push(line.index());
+            }
+        }
+    }
+
+    pub fn prose(&self) -> impl DoubleEndedIterator<Item = &Line<'a>> + Clone {
+        self.lines.iter().filter(|line| line.is_prose())
+    }
+
+    pub fn headings(&self) -> impl DoubleEndedIterator<Item = &Line<'a>> + Clone {
+        self.prose().filter(|line| line.heading().is_some())
+    }
+
+    /// The line indexes of the first section whose heading starts with `name`, a label in lower case.
+    pub fn section(&self, name: &str) -> Option<Range<usize>> {
+        let is_named = |line: &&Line| {
+            inline::starts_with_phrase(inline::label(line.content).trim_start_matches(is_numbering), name)
+        };
+        self.headings().find(is_named).map(|heading| self.section_at(heading))
+    }
+
+    /// The line indexes from `heading` to the next heading of its level or above.
+    pub fn section_at(&self, heading: &Line) -> Range<usize> {
+        let ends =
+            |line: &Line| line.is_prose() && line.heading().is_some_and(|level| Some(level) <= heading.heading());
+        let end = self.lines[heading.number..].iter().find(|line| ends(line));
+        heading.index()..end.map_or(self.lines.len(), Line::index)
+    }
+
+    /// The text of a run of lines, with their endings.
+    pub fn slice(&self, lines: Range<usize>) -> &'a str {
+        &self.text[self.offset(lines.start)..self.offset(lines.end)]
+    }
+
+    /// The byte at which the line with this index starts, or the end of the text.
+    pub fn offset(&self, index: usize) -> usize {
+        self.lines.get(index).map_or(self.text.len(), |line| self.span(line.raw).start)
+    }
+
+    /// The bytes of `piece`, which must be a slice of this document.
+    pub fn span(&self, piece: &str) -> Range<usize> {
+        let start = piece.as_ptr().addr() - self.text.as_ptr().addr();
+        start..start + piece.len()
+    }
+
+    /// The line ending that the document uses.
+    pub fn newline(&self) -> &'static str {
+        match self.text.find('\n') {
+            Some(at) if self.text[..at].ends_with('\r') => "\r\n",
+            None if self.text.contains('\r') => "\r",
+            _ => "\n",
+        }
+    }
+}
+
+fn is_numbering(c: char) -> bool {
+    c.is_ascii_digit() || c == ' '
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn prose(text: &str) -> Vec<&str> {
+        Document::parse(text).prose().map(|line| line.content).filter(|content| !content.is_empty()).collect()
+    }
+
+    #[test]
+    fn code_quotes_comments_and_front_matter_are_not_prose() {
+        let text = "---\nk: v\n---\na\n~~~\nb\n~~~\n> c\n\n<!--\n- d\n-->\n- e\n  ```sh\n  f\n  ```\n<!-- g -->\nh\n";
+        assert_eq!(prose(text), ["a", "e", "h"]);
+    }
+
+    #[test]
+    fn every_line_ending_gives_the_same_lines() {
+        for text in ["# a\n- b\n", "# a\r\n- b\r\n", "# a\r- b", "\u{feff}# a\n-\u{a0}b"] {
+            assert_eq!(prose(text), ["a", "b"], "{text:?}");
+        }
+    }
+
+    #[test]
+    fn nested_fences_pair_like_brackets_and_warn() {
+        let text = "```md\na\n```sh\nb\n```\nc\n```\nd\n";
+        assert_eq!(prose(text), ["d"]);
+        assert!(Document::parse(text).notes[0].message.contains("line 1 holds another opener (line 3)"));
+    }
+
+    #[test]
+    fn an_unclosed_fence_or_comment_hides_nothing_and_warns() {
+        for text in ["```\n- a\n", "<!-- x\n- a\n"] {
+            assert_eq!(prose(text).last(), Some(&"a"));
+            assert_eq!(Document::parse(text).notes[0].line, Some(1));
+        }
+    }
+
+    #[test]
+    fn an_underline_makes_a_heading_but_a_separator_under_a_field_does_not() {
+        let doc = Document::parse("Tasks\n-----\n\nDepends on: 1\n---\n");
+        assert_eq!(doc.headings().map(|line| line.content).collect::<Vec<_>>(), ["Tasks"]);
+    }
+}

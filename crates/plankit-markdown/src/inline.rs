@@ -1,0 +1,215 @@
+//! The short texts inside a line: labels, fields, words and code spans.
+
+/// Labels are short; a colon further along belongs to a sentence.
+const LONGEST_LABEL: usize = 120;
+
+/// A `Name: value` line, whatever bold, backticks or emoji surround the name.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Field<'a> {
+    /// The name as [`label`] gives it.
+    pub name: String,
+    pub value: &'a str,
+}
+
+impl<'a> Field<'a> {
+    /// Reads `Name: value`, `**Name:** value`, `**Name**: value` or `**Name** value`.
+    pub fn parse(text: &'a str) -> Option<Self> {
+        let head = prefix(text, LONGEST_LABEL);
+        if let Some((name, rest)) = bold_lead(text).filter(|(name, _)| !name.contains([':', '：']))
+            && name.len() <= LONGEST_LABEL
+        {
+            let remark = rest.trim_start().strip_prefix('(').and_then(|remark| remark.split_once("):"));
+            let value = remark.map_or(rest, |(_, value)| value);
+            return Some(Self { name: label(name), value: value.trim_start().trim_start_matches([':', '：']).trim() });
+        }
+        let (name, colon) = head.find(':').map(|at| (at, 1)).or_else(|| head.find('：').map(|at| (at, 3)))?;
+        let (name, mut value) = (&text[..name], &text[name + colon..]);
+        for closer in ["`", "**", "__", "*", "_", "`", "</b>", "</strong>"] {
+            if name.matches(closer.replace('/', "").as_str()).count() % 2 == 1 {
+                value = value.strip_prefix(closer).unwrap_or(value);
+            }
+        }
+        Some(Self { name: label(name), value: value.trim() })
+    }
+
+    pub(crate) fn bare(text: &'a str) -> Self {
+        Self { name: label(text), value: &text[text.len()..] }
+    }
+}
+
+/// The bold text that starts `text`, after any emoji, and what follows it.
+pub fn bold_lead(text: &str) -> Option<(&str, &str)> {
+    let text = text.trim_start_matches(|c: char| c == ' ' || (!c.is_ascii() && !c.is_alphanumeric()));
+    let marker = ["**", "__"].into_iter().find(|marker| text.starts_with(marker))?;
+    let inside = &text[2..];
+    // A `**` inside a code span, as in a glob, closes nothing.
+    let close =
+        pieces(inside).filter(|piece| !piece.is_code).find_map(|piece| Some(piece.at + piece.text.find(marker)?))?;
+    Some((&inside[..close], &inside[close + 2..]))
+}
+
+/// The words of a heading or name in lower case, without decoration, tags or remarks in brackets.
+pub fn label(text: &str) -> String {
+    let (mut out, mut depth, mut gap) = (String::new(), 0usize, false);
+    for c in prefix(text, 4 * LONGEST_LABEL).chars() {
+        match c {
+            '(' | '（' | '<' => depth += 1,
+            ')' | '）' | '>' => depth = depth.saturating_sub(1),
+            c if depth == 0 && c.is_alphanumeric() => {
+                if std::mem::take(&mut gap) && !out.is_empty() {
+                    out.push(' ');
+                }
+                out.extend(c.to_lowercase());
+                continue;
+            }
+            _ => {}
+        }
+        gap = true;
+    }
+    out
+}
+
+/// Whether the label `text` is `phrase`, or `phrase` and further words.
+pub fn starts_with_phrase(text: &str, phrase: &str) -> bool {
+    text.strip_prefix(phrase).is_some_and(|rest| rest.is_empty() || rest.starts_with(' '))
+}
+
+/// The runs of letters and digits.
+pub fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
+    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
+}
+
+/// Whether `word` is one of `list`, whatever its ASCII case.
+pub fn is_one_of(word: &str, list: &[&str]) -> bool {
+    list.iter().any(|known| known.eq_ignore_ascii_case(word))
+}
+
+/// A text's words in lower case, for finding phrases in it.
+#[derive(Clone, Debug)]
+pub struct Wording(String);
+
+impl Wording {
+    pub fn of(text: &str) -> Self {
+        Self(words(text).fold(String::from(" "), |all, word| all + word + " ").to_lowercase())
+    }
+
+    /// Whether these whole words occur. A final `*` lets the last one go on, as in `migrat*`.
+    pub fn has(&self, phrase: &str) -> bool {
+        self.position(phrase).is_some()
+    }
+
+    /// Whether the text starts with these words.
+    pub fn opens_with(&self, phrase: &str) -> bool {
+        self.position(phrase) == Some(1)
+    }
+
+    /// The first of `phrases` that occurs, as the text spells it.
+    pub fn find(&self, phrases: &[&str]) -> Option<&str> {
+        phrases.iter().find_map(|phrase| {
+            let start = self.position(phrase)?;
+            let stem = start + phrase.trim_end_matches('*').len();
+            Some(&self.0[start..stem + self.0[stem..].find(' ')?])
+        })
+    }
+
+    fn position(&self, phrase: &str) -> Option<usize> {
+        let (stem, bytes) = (phrase.trim_end_matches('*'), self.0.as_bytes());
+        let ends = |at: usize| stem.len() < phrase.len() || bytes[at + stem.len()] == b' ';
+        if !self.0.contains(stem) {
+            return None;
+        }
+        self.0.match_indices(stem).map(|(at, _)| at).find(|&at| at > 0 && bytes[at - 1] == b' ' && ends(at))
+    }
+}
+
+/// A stretch of a line, inside or outside backticks.
+#[derive(Clone, Copy, Debug)]
+pub struct Piece<'a> {
+    pub text: &'a str,
+    /// The byte at which it starts.
+    pub at: usize,
+    pub is_code: bool,
+}
+
+/// Splits a line at its backticks. What follows an unpaired one is not code.
+pub fn pieces(text: &str) -> impl Iterator<Item = Piece<'_>> {
+    let (mut at, mut inside) = (0, false);
+    std::iter::from_fn(move || {
+        let rest = text.get(at..).filter(|rest| !rest.is_empty())?;
+        let end = rest.find('`');
+        let piece = Piece { text: &rest[..end.unwrap_or(rest.len())], at, is_code: inside && end.is_some() };
+        at = text.len() - rest[piece.text.len()..].trim_start_matches('`').len();
+        inside = !inside;
+        Some(piece)
+    })
+}
+
+/// `text` from its first letter or digit on.
+pub fn undecorated(text: &str) -> &str {
+    text.trim_start_matches(|c: char| !c.is_alphanumeric())
+}
+
+/// `text` up to an HTML comment.
+pub fn uncommented(text: &str) -> &str {
+    let comment =
+        pieces(text).filter(|piece| !piece.is_code).find_map(|piece| Some(piece.at + piece.text.find("<!--")?));
+    text[..comment.unwrap_or(text.len())].trim_end()
+}
+
+/// A title without the separator before it or bold marks in it.
+pub fn title(text: &str) -> String {
+    let text = uncommented(text).trim_start_matches("**").trim_start();
+    let text = text.strip_prefix([':', '：', '—', '–', ')', '、']).unwrap_or(text).trim_start();
+    let text = [". ", "- ", "-- "].iter().find_map(|mark| text.strip_prefix(mark)).unwrap_or(text);
+    let mut out = String::with_capacity(text.len());
+    for (n, part) in text.split('`').enumerate() {
+        out.push_str(if n > 0 { "`" } else { "" });
+        out.extend(part.split(if n % 2 == 0 { "**" } else { "`" }));
+    }
+    out.trim().to_owned()
+}
+
+/// `text` on one line, so that it cannot start a section or an item of its own.
+pub fn one_line(text: &str) -> String {
+    let parts = text.split(|c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}'));
+    parts.map(str::trim).filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+/// `text` cut to at most `most` characters, with an ellipsis if any were lost.
+pub fn shorten(text: &str, most: usize) -> String {
+    match text.chars().nth(most) {
+        None => text.to_owned(),
+        Some(_) => text.chars().take(most.saturating_sub(1)).collect::<String>().trim_end().to_owned() + "…",
+    }
+}
+
+/// At most the first `bytes` of `text`, cut between characters.
+pub fn prefix(text: &str, bytes: usize) -> &str {
+    (0..=bytes.min(text.len())).rev().find_map(|end| text.get(..end)).unwrap_or(text)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn decoration_around_a_name_changes_nothing() {
+        for text in
+            ["Class: x", "**Class:** x", "**Class**: x", "`class`: x", "`Class:` x", "📎 _CLASS:_ x", "Class：x"]
+        {
+            assert_eq!(Field::parse(text), Some(Field { name: "class".into(), value: "x" }), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_phrase_matches_whole_words() {
+        let wording = Wording::of("Author's migrations, half-done");
+        assert!(!wording.has("auth") && wording.has("half done"));
+        assert_eq!(wording.find(&["migrat*"]), Some("migrations"));
+    }
+
+    #[test]
+    fn a_title_keeps_its_code() {
+        assert_eq!(title("**: Match** `src/**` <!-- note -->"), "Match `src/**`");
+    }
+}

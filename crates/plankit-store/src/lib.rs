@@ -1,0 +1,26 @@
+//! Where planning artifacts live, and the only code that writes a user's file.
+//!
+//! ```
+//! use plankit_store::Locked;
+//!
+//! let folder = tempfile::tempdir()?;
+//! let file = Locked::open(&folder.path().join("notes.md"))?;
+//! assert_eq!(file.read_if_present()?, None);
+//! file.replace("first\n")?;
+//! assert_eq!(file.read()?, "first\n");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod error;
+mod layout;
+mod lock;
+mod root;
+mod stage;
+mod text;
+
+pub use error::{Error, Result};
+pub use layout::{ARTIFACTS, Layout, TaskName};
+pub use lock::{Folder, Locked, create_folder};
+pub use root::{enclosing_root, project_root, resolve};
+pub use stage::{find_stage, stage_number};
+pub use text::Text;
