@@ -1,0 +1,58 @@
+//! The graph as a Makefile, so that GNU make can be the scheduler.
+//!
+//! Titles never enter it, and ids only as quoted words, so nothing in a plan can become a command.
+
+use plankit_cli::shell_quote;
+use plankit_markdown::inline;
+use plankit_plan::{Graph, Strategy};
+
+const PREAMBLE: &str = "\
+# Each task runs `$(RUN) ID`, and each parent `$(FINISH) ID` after its last child.
+RUN = echo
+FINISH = :
+.DEFAULT_GOAL := plankit-all
+";
+
+pub fn rules(graph: &Graph, strategy: Strategy) -> String {
+    let plan = graph.plan;
+    let target = |task: usize| {
+        let is_safe = |c: char| c.is_ascii_alphanumeric() || ".-@".contains(c);
+        let escaped =
+            plan.key(task).chars().map(|c| if is_safe(c) { c.to_string() } else { format!("_{:x}_", u32::from(c)) });
+        format!("plankit-task-{}", escaped.collect::<String>())
+    };
+    // A parent whose children are all done is still to be finished.
+    let has_rule = |task: usize| graph.includes(task) || !plan.tasks[task].done;
+    let mut needs: Vec<Vec<String>> = vec![Vec::new(); plan.tasks.len()];
+    graph.edges.iter().for_each(|edge| needs[edge.task].push(target(edge.depends_on)));
+    let mut out = PREAMBLE.to_owned();
+    let mut rule = |name: String, needs: &[String], recipe: String| {
+        let needs: String = needs.iter().flat_map(|need| [" ", need]).collect();
+        out.push_str(&format!("\n.PHONY: {name}\n{name}:{needs}\n{recipe}"));
+    };
+
+    for (pair, number) in graph.stages(strategy).windows(2).zip(1..) {
+        let gate = format!("plankit-gate-{number}");
+        pair[1].iter().for_each(|&task| needs[task].push(gate.clone()));
+        rule(gate, &pair[0].iter().map(|&task| target(task)).collect::<Vec<_>>(), String::new());
+    }
+    let tasks: Vec<usize> = (0..plan.tasks.len()).filter(|&task| has_rule(task)).collect();
+    let mut children: Vec<Vec<String>> = vec![Vec::new(); plan.tasks.len()];
+    for &task in &tasks {
+        if let Some(parent) = plan.parent(task).filter(|&parent| has_rule(parent)) {
+            needs[task].push(format!("{}_start", target(parent)));
+            children[parent].push(target(task));
+        }
+    }
+    for &task in &tasks {
+        let id = shell_quote(&inline::one_line(plan.key(task))).replace('$', "$$");
+        if plan.is_leaf(task) {
+            rule(target(task), &needs[task], format!("\t@$(RUN) {id}\n"));
+        } else {
+            rule(format!("{}_start", target(task)), &needs[task], String::new());
+            rule(target(task), &children[task], format!("\t@$(FINISH) {id}\n"));
+        }
+    }
+    rule("plankit-all".to_owned(), &tasks.iter().map(|&task| target(task)).collect::<Vec<_>>(), "\t@:\n".to_owned());
+    out
+}

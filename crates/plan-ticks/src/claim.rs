@@ -1,0 +1,132 @@
+//! `claim` and `release`. Claims are kept in `PLAN.claims`, under the same lock as the plan.
+
+use std::path::Path;
+
+use plankit_cli::{Editing, Error, Note, Reply, Result, is_stdin};
+use plankit_markdown::inline;
+use plankit_plan::{Claim, Claims, Plan, Progress, brief_list};
+use plankit_store::{Locked, claims_file, now, read_claims};
+use serde::Serialize;
+
+use crate::{args, edit};
+
+/// The claims in force on the plan at `path`. For a reader, an unreadable claims file is only a warning.
+pub fn current(path: Option<&Path>, plan: &Plan, warnings: &mut Vec<Note>) -> Claims {
+    let Some(path) = path.filter(|path| !is_stdin(path)) else { return Claims::default() };
+    in_force(path, plan).unwrap_or_else(|error| {
+        warnings.push(Note::new(error.to_string()));
+        Claims::default()
+    })
+}
+
+pub fn in_force(path: &Path, plan: &Plan) -> Result<Claims> {
+    let mut claims: Claims = read_claims(path)?.unwrap_or_default();
+    if claims.version != Claims::VERSION {
+        return Err(Error::input(format!("its claims are in format {}; upgrade plankit", claims.version)));
+    }
+    claims.prune(plan, now());
+    Ok(claims)
+}
+
+pub fn store(file: &Locked, claims: &Claims) -> Result<()> {
+    let sidecar = claims_file(&file.path)?;
+    let name = sidecar.file_name().unwrap_or_default();
+    if claims.claims.is_empty() {
+        return file.folder.remove(name);
+    }
+    let json = serde_json::to_string_pretty(claims).map_err(|error| Error::Environment(error.to_string()))?;
+    file.folder.replace(name, &(json + "\n"))
+}
+
+fn locked(editing: &Editing) -> Result<&Locked> {
+    editing.file.as_ref().ok_or_else(|| Error::input("claims are kept beside the plan, so give its path and not -"))
+}
+
+#[derive(Serialize)]
+struct Claimed<'a> {
+    id: Option<&'a str>,
+    title: Option<&'a str>,
+    owner: &'a str,
+    reason: Option<&'a str>,
+}
+
+pub fn claim(args: &args::Claim) -> Result<Reply> {
+    let editing = Editing::open(&args.plan, args.dry_run)?;
+    let (file, source) = (locked(&editing)?, edit::read(&editing, &editing.text, &args.common)?);
+    let (plan, owner) = (&source.plan, inline::one_line(&args.owner));
+    let wanted = args.id.as_ref().map(|id| plan.find(id)).transpose().map_err(|note| editing.refuse(note))?;
+    if let Some(parent) = wanted.filter(|&task| !plan.is_leaf(task)) {
+        let message = format!("task {} is a parent; claim its children", plan.key(parent));
+        return Err(editing.refuse(Note::at(plan.tasks[parent].line, message)));
+    }
+    let mut claims = in_force(&file.path, plan)?;
+    let progress = Progress::of(&source, &claims);
+    if let Some(stuck) = progress.stuck {
+        return Err(editing.refuse(stuck));
+    }
+    let holder = progress.in_flight.iter().find(|(task, _)| Some(*task) == wanted).map(|(_, claim)| &claim.owner);
+    let taken = match wanted {
+        Some(task) => (holder == Some(&owner) || progress.ready.contains(&task)).then_some(task),
+        None => progress.ready.first().copied(),
+    };
+    let (reason, why) = match (wanted, holder) {
+        (Some(task), _) if plan.tasks[task].done => ("finished", format!("task {} is done", plan.key(task))),
+        (Some(task), Some(holder)) => ("wait", format!("task {} is claimed by {holder}", plan.key(task))),
+        (Some(task), None) => ("wait", format!("task {} must wait for others", plan.key(task))),
+        _ if plan.pending().iter().any(|&task| plan.is_leaf(task)) => {
+            ("wait", "what is left is claimed or must wait".to_owned())
+        }
+        _ => match (source.doubts().first(), plan.keys(&plan.pending())) {
+            (Some(doubt), _) => return Err(editing.refuse(doubt.clone())),
+            (None, parents) if parents.is_empty() => ("finished", "every task is done".to_owned()),
+            (None, parents) => ("finished", format!("only parents are left to tick: {}", brief_list(&parents))),
+        },
+    };
+    let claimed = Claimed {
+        id: taken.map(|task| plan.key(task)),
+        title: taken.map(|task| &*plan.tasks[task].title),
+        owner: &owner,
+        reason: taken.is_none().then_some(reason),
+    };
+    let reply = args.common.output.render(&claimed, source.warnings.clone(), |claimed| {
+        match claimed.id.zip(claimed.title) {
+            Some((id, title)) => format!("Claimed {id}: {title}"),
+            None => format!("Nothing claimed ({reason})."),
+        }
+    })?;
+    let Some(id) = claimed.id else { return Ok(reply.about(&editing.name).answer(false).because([Note::new(why)])) };
+    let since = claims.claims.iter().find(|claim| claim.id == id).map_or(now(), |renewed| renewed.since);
+    claims.claims.retain(|claim| claim.id != id);
+    claims.claims.push(Claim { id: id.to_owned(), owner: owner.clone(), since, expires: now() + args.ttl });
+    if !args.dry_run {
+        store(file, &claims)?;
+    }
+    Ok(reply.about(&editing.name))
+}
+
+#[derive(Serialize)]
+struct Released {
+    released: Vec<String>,
+}
+
+pub fn release(args: &args::Release) -> Result<Reply> {
+    let editing = Editing::open(&args.plan, args.dry_run)?;
+    let (file, source) = (locked(&editing)?, edit::read(&editing, &editing.text, &args.common)?);
+    let task = args.id.as_ref().map(|id| source.plan.find(id)).transpose().map_err(|note| editing.refuse(note))?;
+    let (id, owner) = (task.map(|task| source.plan.key(task)), args.owner.as_deref().map(inline::one_line));
+    let mut claims = in_force(&file.path, &source.plan)?;
+    let is_meant = |claim: &mut Claim| {
+        id.is_none_or(|id| claim.id == id) && owner.as_ref().is_none_or(|owner| claim.owner == *owner)
+    };
+    let released = Released { released: claims.claims.extract_if(.., is_meant).map(|claim| claim.id).collect() };
+    let markdown = |released: &Released| format!("Released: {}", brief_list(&released.released));
+    let reply = args.common.output.render(&released, source.warnings.clone(), markdown)?.about(&editing.name);
+    if let Some(Claim { id, owner, .. }) = claims.claims.iter().find(|claim| Some(&*claim.id) == id) {
+        let why = format!("task {id} is claimed by {owner}; leave --owner out to release it anyway");
+        return Ok(reply.answer(false).because([Note::new(why)]));
+    }
+    if !args.dry_run {
+        store(file, &claims)?;
+    }
+    Ok(reply)
+}

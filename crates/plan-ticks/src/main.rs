@@ -1,0 +1,46 @@
+//! `plan-ticks`: read a Markdown plan, and tick its tasks safely in place.
+
+mod args;
+mod claim;
+mod edit;
+mod inspect;
+mod quoin;
+mod reconcile;
+mod report;
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use args::{Args, Command, Common};
+use plankit_cli::{Reply, Result};
+use plankit_plan::Source;
+use plankit_store::Text;
+
+fn main() -> ExitCode {
+    plankit_cli::main("plan-ticks", |args: Args| match args.command {
+        None => inspect::status(args.plan.as_deref(), &args.common),
+        Some(Command::Tick(args)) => edit::tick(&args),
+        Some(Command::Untick(args)) => edit::untick(&args),
+        Some(Command::Check(args)) => inspect::check(&args),
+        Some(Command::Show(args)) => inspect::show(&args),
+        Some(Command::Lint(args)) => inspect::lint(&args),
+        Some(Command::Claim(args)) => claim::claim(&args),
+        Some(Command::Release(args)) => claim::release(&args),
+        Some(Command::Concern(args)) => edit::concern(&args),
+        Some(Command::Reconcile(args)) => reconcile::reconcile(&args),
+        Some(Command::Report(args)) => report::report(&args),
+        Some(Command::QuoinStatus { plan }) => Ok(quoin::status(&plan)),
+    })
+}
+
+/// Reads a plan and answers a question about it.
+fn reading(
+    path: Option<&Path>,
+    common: &Common,
+    answer: impl FnOnce(&Source, &Text) -> Result<Reply>,
+) -> Result<Reply> {
+    let text = plankit_cli::read(path)?;
+    let mut source = Source::read(&text.content, common.dialect).map_err(|note| text.refuse(note))?;
+    source.warnings.splice(..0, text.warning.clone());
+    Ok(answer(&source, &text)?.about(&text.name))
+}

@@ -1,0 +1,148 @@
+//! Concerns raised while a task is done, kept under `## Outstanding concerns`.
+//!
+//! Each is one item: `- Task 3 (correctness, fix-now): text`, with `, resolved` added once it is dealt with.
+
+use std::ops::Range;
+
+use plankit_markdown::{Document, Edits, Kind, Line, Note, inline};
+use serde::Serialize;
+
+use crate::Source;
+
+const HEADING: &str = "Outstanding concerns";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Action {
+    FixNow,
+    Carry,
+    Record,
+}
+
+impl Action {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::FixNow => "fix-now",
+            Self::Carry => "carry",
+            Self::Record => "record",
+        }
+    }
+}
+
+/// What a concern touches, and so what is done about it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ConcernKind {
+    pub name: &'static str,
+    pub action: Action,
+}
+
+impl ConcernKind {
+    /// A concern of no stated kind may be a defect.
+    pub const UNSTATED: Self = Self { name: "unclassified", action: Action::FixNow };
+    pub const ALL: &[Self] = &[
+        Self { name: "correctness", action: Action::FixNow },
+        Self { name: "security", action: Action::FixNow },
+        Self { name: "contract", action: Action::FixNow },
+        Self { name: "ergonomics", action: Action::Carry },
+        Self { name: "perf", action: Action::Carry },
+        Self { name: "style", action: Action::Carry },
+        Self { name: "naming", action: Action::Carry },
+        Self { name: "future", action: Action::Record },
+    ];
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|kind| kind.name.eq_ignore_ascii_case(name))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Concern {
+    pub task: String,
+    pub kind: &'static str,
+    pub action: Action,
+    pub resolved: bool,
+    pub text: String,
+    pub line: usize,
+}
+
+impl Concern {
+    /// It keeps its task from being ticked.
+    pub fn is_blocking(&self) -> bool {
+        self.action == Action::FixNow && !self.resolved
+    }
+
+    pub fn note(&self) -> Note {
+        let Self { task, text, .. } = self;
+        Note::at(self.line, format!("task {task} has an open fix-now concern ({text}); fix it, then pass --resolve"))
+    }
+
+    fn parse(line: &Line) -> Option<Self> {
+        let (head, text) = line.text().split_once("):").filter(|_| line.is_item())?;
+        let (task, tags) = inline::undecorated(head).strip_prefix("Task ")?.split_once(" (")?;
+        let tags: Vec<&str> = tags.split(',').map(str::trim).collect();
+        let kind = ConcernKind::named(tags[0]).unwrap_or(ConcernKind::UNSTATED);
+        let (task, text, resolved) = (task.to_owned(), text.trim().to_owned(), tags.contains(&"resolved"));
+        Some(Self { task, kind: kind.name, action: kind.action, resolved, text, line: line.number })
+    }
+}
+
+pub(crate) fn is_heading(line: &Line) -> bool {
+    line.heading().is_some() && inline::label(line.content).eq_ignore_ascii_case(HEADING)
+}
+
+/// The heading's line, and those up to the next heading of any level.
+pub(crate) fn section(doc: &Document) -> Option<Range<usize>> {
+    let mut headings = doc.headings().skip_while(|line| !is_heading(line));
+    Some(headings.next()?.index()..headings.next().map_or(doc.lines.len(), Line::index))
+}
+
+pub(crate) fn read(doc: &Document) -> Vec<Concern> {
+    doc.lines[section(doc).unwrap_or_default()]
+        .iter()
+        .filter(|line| line.is_prose())
+        .filter_map(Concern::parse)
+        .collect()
+}
+
+impl Source<'_> {
+    pub fn concerns_of(&self, task: usize) -> impl Iterator<Item = &Concern> {
+        // A repeated id's line moves with every edit above it, so its concerns hold for each task of that id.
+        let id = &self.plan.tasks[task].id;
+        self.concerns.iter().filter(move |concern| concern.task.eq_ignore_ascii_case(id))
+    }
+
+    /// The text with a concern listed, unless it is there and open already.
+    pub fn add_concern(&self, task: usize, kind: ConcernKind, text: &str) -> Result<String, Note> {
+        let text = inline::one_line(text);
+        if text.is_empty() {
+            return Err(Note::new("the concern has no text; say what is wrong"));
+        }
+        let is_listed = |source: &Source| {
+            source.concerns_of(task).any(|old| !old.resolved && old.kind == kind.name && old.text == text)
+        };
+        let mut edits = Edits::new(&self.doc);
+        let item = format!("- Task {} ({}, {}): {text}", self.plan.tasks[task].id, kind.name, kind.action.name());
+        let end = self.doc.lines.len();
+        match section(&self.doc).map(|section| self.doc.lines[section].iter().rfind(|line| line.kind != Kind::Blank)) {
+            _ if is_listed(self) => {}
+            Some(Some(last)) if last.is_item() => edits.replace_lines(last.number..last.number, &item),
+            Some(Some(last)) => edits.replace_block(last.number..last.number, &item),
+            _ => edits.replace_block(end..end, &format!("## {HEADING}\n\n{item}")),
+        }
+        let edited = edits.apply();
+        let reread = Source::read(&edited, Some(self.dialect))?;
+        let holds = reread.plan.tasks.len() == self.plan.tasks.len() && is_listed(&reread);
+        holds.then_some(edited).ok_or_else(|| Note::new("the concern would not read back; mend the end of the plan"))
+    }
+
+    /// The text with these concerns marked resolved.
+    pub fn resolve<'c>(&self, concerns: impl IntoIterator<Item = &'c Concern>) -> String {
+        let mut edits = Edits::new(&self.doc);
+        for concern in concerns.into_iter().filter(|concern| !concern.resolved) {
+            if let Some((head, _)) = self.doc.lines[concern.line - 1].content.split_once("):") {
+                edits.insert_after(head, ", resolved");
+            }
+        }
+        edits.apply()
+    }
+}

@@ -1,0 +1,75 @@
+//! The order in which a plan's tasks can run.
+
+mod edges;
+mod groups;
+mod precedence;
+
+use plankit_markdown::Note;
+use serde::Serialize;
+
+use crate::{Plan, overlap};
+pub use groups::Strategy;
+use precedence::Precedence;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum EdgeKind {
+    Declared,
+    Interface,
+    Inferred,
+    SharedFile,
+}
+
+/// `task` must wait for `depends_on`.
+#[derive(Clone, Debug)]
+pub struct Edge {
+    pub task: usize,
+    pub depends_on: usize,
+    pub kind: EdgeKind,
+    /// Something that a person can check against the plan.
+    pub evidence: String,
+}
+
+/// Some of a plan's tasks, and what each must wait for.
+#[derive(Debug)]
+pub struct Graph<'p> {
+    pub plan: &'p Plan,
+    pub edges: Vec<Edge>,
+    pub warnings: Vec<Note>,
+    /// The leaves in plan order, except that each is deferred until after what it needs.
+    pub order: Vec<usize>,
+    /// Whether each task takes part: a chosen leaf, or a parent of one.
+    included: Vec<bool>,
+}
+
+impl<'p> Graph<'p> {
+    /// The graph of the tasks left to do. A declared cycle or an unknown id is refused.
+    pub fn pending(plan: &'p Plan) -> Result<Self, Note> {
+        Self::of(plan, false)
+    }
+
+    /// The graph of the pending tasks, or of `all`.
+    pub fn of(plan: &'p Plan, all: bool) -> Result<Self, Note> {
+        // The order is settled over the whole plan, so that it cannot change under a worker as others finish.
+        let mut warnings = Vec::new();
+        let (mut edges, mut order) = edges::settle(plan, &mut warnings)?;
+        let mut included = vec![false; plan.tasks.len()];
+        for task in (0..included.len()).rev() {
+            included[task] |= plan.is_leaf(task) && (all || !plan.tasks[task].done);
+            if let Some(parent) = plan.parent(task) {
+                included[parent] |= included[task];
+            }
+        }
+        order.retain(|&task| included[task]);
+        edges.retain(|edge| included[edge.task] && included[edge.depends_on]);
+        edges.extend(overlap::in_order(plan, &order).iter().map(|overlap| edges::shared_file(plan, overlap)));
+        edges.sort_by_key(|edge| (edge.task, edge.depends_on));
+        edges.dedup_by_key(|edge| (edge.task, edge.depends_on, edge.kind == EdgeKind::SharedFile));
+        Ok(Self { plan, edges, warnings, order, included })
+    }
+
+    /// Whether the task is one of the graph's leaves, or a parent of one.
+    pub fn includes(&self, task: usize) -> bool {
+        self.included[task]
+    }
+}

@@ -1,0 +1,38 @@
+//! Plans in six dialects: their tasks, the edits that tick them, and the order in which they can run.
+//!
+//! ```
+//! use plankit_plan::{Graph, Source};
+//!
+//! let source = Source::read("- [ ] T1 [P] Add src/a.rs\n- [ ] T2 [P] Add src/b.rs\n", None)?;
+//! assert_eq!(Graph::pending(&source.plan)?.waves(), [[0, 1]]);
+//! let first = source.plan.find("T1")?;
+//! assert!(source.set_done(&[first], true)?.starts_with("- [x] T1"));
+//! # Ok::<(), plankit_markdown::Note>(())
+//! ```
+
+mod claims;
+mod concern;
+mod correct;
+mod dialect;
+mod graph;
+mod id;
+mod lint;
+mod overlap;
+mod path;
+mod plan;
+mod progress;
+mod read;
+mod show;
+mod task;
+mod tick;
+
+pub use claims::{Claim, Claims};
+pub use concern::{Action, Concern, ConcernKind};
+pub use correct::{Correction, fix_claims};
+pub use dialect::{DIALECTS, Dialect};
+pub use graph::{Edge, EdgeKind, Graph, Strategy};
+pub use lint::{Problem, ProblemKind};
+pub use plan::{MOST_TASKS, Plan};
+pub use progress::{Progress, brief_list};
+pub use read::Source;
+pub use task::{Link, LinkKind, Phase, Tally, Task};

@@ -1,0 +1,154 @@
+//! Recognising file paths in running text, and putting them in one form.
+
+use plankit_markdown::inline;
+
+const LONGEST: usize = 300;
+
+#[rustfmt::skip]
+const EXTENSIONS: &[&str] = &[
+    "astro", "bash", "bat", "c", "cc", "cfg", "cjs", "clj", "cmake", "cmd", "conf", "cpp", "cs", "cshtml", "csproj", "css",
+    "csv", "cts", "dart", "ejs", "erb", "erl", "ex", "exs", "fish", "fs", "gd", "go", "gql", "gradle", "graphql", "groovy",
+    "h", "hbs", "hcl", "hpp", "hs", "htm", "html", "ini", "ipynb", "j2", "java", "jl", "js", "json", "jsonc", "jsonl",
+    "jsx", "kt", "kts", "less", "lock", "lua", "md", "mdx", "mjs", "mk", "ml", "mod", "mts", "nix", "php", "pl", "plist",
+    "png", "prisma", "properties", "proto", "ps1", "py", "pyi", "r", "razor", "rb", "rs", "rst", "sass", "scala", "scss",
+    "sh", "sln", "sol", "sql", "svelte", "svg", "swift", "tex", "tf", "tmpl", "toml", "ts", "tsv", "tsx", "txt", "vue",
+    "xaml", "xml", "yaml", "yml", "zig", "zsh",
+];
+
+#[rustfmt::skip]
+const NAMES: &[&str] = &[
+    "Makefile", "Dockerfile", "Justfile", "justfile", "Gemfile", "Rakefile", "Procfile", "Jenkinsfile", "CODEOWNERS",
+    "LICENSE", "README", "CHANGELOG", ".gitignore", ".gitattributes", ".dockerignore", ".editorconfig", ".env",
+    ".env.example", ".npmrc", ".eslintrc", ".prettierrc",
+];
+
+const PRODUCTS: &[&str] =
+    &["node.js", "next.js", "vue.js", "nuxt.js", "react.js", "express.js", "three.js", "d3.js", "chart.js"];
+
+/// Folders that make `src/api` a path, where `read/write` is not.
+const ROOTS: &[&str] =
+    &["src", "lib", "docs", "test", "tests", "app", "crates", "pkg", "cmd", "internal", "scripts", "packages"];
+
+/// A path as a line mentions it.
+#[derive(Debug)]
+pub(crate) struct Mention {
+    pub path: String,
+    /// The byte of the line at which it starts.
+    pub at: usize,
+}
+
+/// The paths in a line of prose, with or without backticks.
+pub(crate) fn mentions(text: &str) -> Vec<Mention> {
+    let mut found = Vec::new();
+    for piece in inline::pieces(text)
+        .filter(|piece| piece.text.contains(['.', '/']) || piece.is_code || piece.text.contains("file"))
+    {
+        let is_break = |c: char| c.is_whitespace() || "\"'|;，、。：；（）“”‘’→".contains(c);
+        // Only a path that fills its backticks can go without an extension.
+        let quoted = piece.is_code && !piece.text.trim().contains(' ');
+        for word in piece.text.split(is_break).flat_map(|word| word.split("](")) {
+            let at = word.as_ptr().addr() - text.as_ptr().addr();
+            let paths = alternatives(word).into_iter().filter_map(|word| normalise(&word));
+            found.extend(paths.filter(|path| is_path(path, quoted)).map(|path| Mention { path, at }));
+        }
+    }
+    found
+}
+
+/// Expands `src/{a,b}.rs`, and splits `a.rs,b.rs`.
+fn alternatives(word: &str) -> Vec<String> {
+    if word.len() > 4 * LONGEST || !(word.contains(['.', '/']) || NAMES.iter().any(|name| word.starts_with(name))) {
+        return Vec::new();
+    }
+    let braces = word.split_once('{').and_then(|(before, rest)| Some((before, rest.split_once('}')?)));
+    match braces.filter(|(_, (inside, _))| inside.contains(',')) {
+        Some((before, (inside, after))) => inside.split(',').map(|part| [before, part, after].concat()).collect(),
+        None => word.split(',').map(str::to_owned).collect(),
+    }
+}
+
+/// The path without `./`, line numbers, bold or the punctuation around it. A folder keeps its final slash.
+pub(crate) fn normalise(word: &str) -> Option<String> {
+    let word = word
+        .strip_prefix("**")
+        .and_then(|bold| bold.trim_end_matches(['.', ',', ':']).strip_suffix("**"))
+        .unwrap_or(word);
+    if word.contains("://") || word.len() > LONGEST {
+        return None;
+    }
+    let word = word.trim_start_matches(['(', '[']);
+    let place = word.char_indices().skip(2).find(|&(_, c)| c == ':' || c == '#');
+    let word = place.map_or(word, |(at, _)| &word[..at]).trim_end_matches(['.', ',', '!', '?', ')', ']', ' ']);
+    let word = word.replace("\\_", "_").replace('\\', "/");
+    let parts: Vec<&str> = word.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
+    let (root, end) = (if word.starts_with('/') { "/" } else { "" }, if word.ends_with('/') { "/" } else { "" });
+    let is_placeholder =
+        word.starts_with('<') || word.contains(['=', '`']) || !word.contains(|c: char| c.is_alphanumeric());
+    (!is_placeholder).then(|| [root, &parts.join("/"), end].concat())
+}
+
+fn is_path(path: &str, quoted: bool) -> bool {
+    let name = name(path);
+    let extension = name.rsplit_once('.').filter(|(stem, _)| !stem.is_empty()).map(|(_, extension)| extension);
+    if NAMES.contains(&name) || extension.is_some_and(|extension| inline::is_one_of(extension, EXTENSIONS)) {
+        return !inline::is_one_of(name, PRODUCTS) && !name.contains('(');
+    }
+    let Some((first, _)) = path.split_once('/') else { return false };
+    let has_extension = extension.is_some_and(|extension| extension.starts_with(|c: char| c.is_ascii_lowercase()));
+    // A leading slash with no extension is a route or a command, and `@scope/name` a package.
+    !first.is_empty()
+        && !first.starts_with(['@', '-'])
+        && (quoted || has_extension || path.ends_with('/') || ROOTS.contains(&first))
+}
+
+pub(crate) fn name(path: &str) -> &str {
+    path.trim_end_matches('/').rsplit('/').next().unwrap_or(path)
+}
+
+/// The name up to its first dot.
+pub(crate) fn stem(path: &str) -> &str {
+    name(path).split('.').next().unwrap_or_default()
+}
+
+pub(crate) fn is_glob(path: &str) -> bool {
+    path.contains(['*', '?'])
+}
+
+/// `a/b/c` gives `a` and `a/b`.
+pub(crate) fn folders(path: &str) -> impl Iterator<Item = &str> {
+    path.trim_end_matches('/').match_indices('/').map(move |(at, _)| &path[..at])
+}
+
+/// `a/b/c` gives `b/c` and `c`.
+pub(crate) fn endings(path: &str) -> impl Iterator<Item = &str> {
+    path.match_indices('/').map(move |(at, _)| &path[at + 1..]).filter(|ending| !ending.is_empty())
+}
+
+/// Whether `glob` matches `path` or, having no folder, its name. Brackets are literal, as in `app/[id]/*.tsx`.
+pub(crate) fn matcher(glob: &str) -> impl Fn(&str) -> bool + use<> {
+    let literal: String =
+        glob.chars().map(|c| if "[]".contains(c) { format!("[{c}]") } else { c.to_string() }).collect();
+    // Many stars make matching exponential; such a pattern, like an invalid one, is taken to match.
+    let pattern = glob::Pattern::new(&literal).ok().filter(|_| glob.matches('*').count() <= 5);
+    move |path| pattern.as_ref().is_none_or(|pattern| pattern.matches(path))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn paths(text: &str) -> Vec<String> {
+        mentions(text).into_iter().map(|mention| mention.path).collect()
+    }
+
+    #[test]
+    fn a_path_loses_its_decoration() {
+        let text = r"`./src/a.rs:12-40`, (b.py). **docs/c.md** src\d.cs e.go#L3 and `src/{f,g}.ts`";
+        assert_eq!(paths(text), ["src/a.rs", "b.py", "docs/c.md", "src/d.cs", "e.go", "src/f.ts", "src/g.ts"]);
+    }
+
+    #[test]
+    fn words_with_dots_and_slashes_are_not_paths() {
+        assert_eq!(paths("e.g. read/write on Node.js, `user.name`, `/api/users`, https://x.io/a.md, v1.2"), [""; 0]);
+    }
+}

@@ -1,0 +1,142 @@
+//! A plan's tasks, and finding one by its id.
+
+use std::collections::HashMap;
+
+use plankit_markdown::Note;
+use plankit_markdown::inline::prefix;
+
+use crate::id::Id;
+use crate::{Task, brief_list};
+
+pub const MOST_TASKS: usize = 20_000;
+
+/// Tasks in plan order. Everything else refers to a task by its index here.
+#[derive(Debug)]
+pub struct Plan {
+    pub tasks: Vec<Task>,
+    keys: Vec<String>,
+    parents: Vec<Option<usize>>,
+    leaves: Vec<bool>,
+    /// From each id and key, in lower case.
+    index: HashMap<String, Vec<usize>>,
+}
+
+impl Plan {
+    pub fn new(tasks: Vec<Task>) -> Result<Self, Note> {
+        check_count(tasks.len())?;
+        let keys = keys(&tasks);
+        let mut index: HashMap<String, Vec<usize>> = HashMap::with_capacity(tasks.len());
+        let (mut parents, mut leaves) = (Vec::new(), vec![true; tasks.len()]);
+        for (at, (task, key)) in tasks.iter().zip(&keys).enumerate() {
+            let find_parent = |parent: &String| {
+                let found = index.get(&parent.to_lowercase()).and_then(|found| found.last().copied());
+                found.ok_or_else(|| Note::new(format!("the parent {parent} of task {key} must be listed before it")))
+            };
+            let parent = task.parent.as_ref().map(find_parent).transpose()?;
+            parent.inspect(|&parent| leaves[parent] = false);
+            parents.push(parent);
+            index.entry(task.id.to_lowercase()).or_default().push(at);
+            if *key != task.id {
+                index.entry(key.to_lowercase()).or_default().push(at);
+            }
+        }
+        Ok(Self { tasks, keys, parents, leaves, index })
+    }
+
+    /// The name that singles a task out: its id, or `ID@LINE` if the id is repeated.
+    pub fn key(&self, task: usize) -> &str {
+        &self.keys[task]
+    }
+
+    pub fn keys(&self, tasks: &[usize]) -> Vec<String> {
+        tasks.iter().map(|&task| self.keys[task].clone()).collect()
+    }
+
+    pub fn parent(&self, task: usize) -> Option<usize> {
+        self.parents[task]
+    }
+
+    pub fn ancestors(&self, task: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(self.parent(task), |&task| self.parent(task))
+    }
+
+    pub fn is_leaf(&self, task: usize) -> bool {
+        self.leaves[task]
+    }
+
+    /// The tasks that are not done, in plan order.
+    pub fn pending(&self) -> Vec<usize> {
+        (0..self.tasks.len()).filter(|&task| !self.tasks[task].done).collect()
+    }
+
+    /// Says for each task whether it is one of `roots` or lies under one.
+    pub fn under(&self, roots: &[usize]) -> Vec<bool> {
+        let mut under = vec![false; self.tasks.len()];
+        roots.iter().for_each(|&root| under[root] = true);
+        for task in 0..under.len() {
+            under[task] |= self.parent(task).is_some_and(|parent| under[parent]);
+        }
+        under
+    }
+
+    /// Every task with this id or key.
+    pub fn named(&self, id: &str) -> &[usize] {
+        self.index.get(&id.to_lowercase()).map_or(&[], Vec::as_slice)
+    }
+
+    /// The one task that `id` or `ID@LINE` names.
+    pub fn find(&self, id: &str) -> Result<usize, Note> {
+        let id = id.trim().trim_end_matches(['.', ':']);
+        let (name, line) = id.split_once('@').map_or((id, None), |(name, line)| (name, Some(line)));
+        let named = self.named(name);
+        let on_line = |&&task: &&usize| line.is_none_or(|line| line == self.tasks[task].line.to_string());
+        match named.iter().filter(on_line).copied().collect::<Vec<_>>()[..] {
+            [task] => Ok(task),
+            [] if named.is_empty() => {
+                Err(Note::new(format!("no task {id}; the nearest ids are {}", self.nearest(name))))
+            }
+            _ => Err(Note::at(
+                self.tasks[named[0]].line,
+                format!("{id} does not name one task; choose from {}", brief_list(&self.keys(named))),
+            )),
+        }
+    }
+
+    /// The three ids most like `id`.
+    fn nearest(&self, id: &str) -> String {
+        let id = prefix(id, 40).to_lowercase();
+        let wanted = Id::parse(&id).parts;
+        let distance = |&task: &usize| {
+            let known = self.tasks[task].id.to_lowercase();
+            let parts = Id::parse(&known).parts;
+            let gaps: Vec<u32> = parts.iter().zip(&wanted).map(|(a, b)| a.abs_diff(*b)).collect();
+            (parts != wanted, strsim::damerau_levenshtein(&id, prefix(&known, 40)), gaps)
+        };
+        let mut tasks: Vec<usize> = (0..self.tasks.len()).collect();
+        tasks.sort_by_cached_key(distance);
+        tasks.truncate(3);
+        self.keys(&tasks).join(", ")
+    }
+}
+
+pub(crate) fn no_task() -> Note {
+    Note::new("no task found; write tasks as `- [ ] 1.1 Name` or `### Task 1: Name`")
+}
+
+pub(crate) fn check_count(tasks: usize) -> Result<(), Note> {
+    match tasks {
+        0 => Err(no_task()),
+        1..=MOST_TASKS => Ok(()),
+        _ => Err(Note::new("more tasks than the limit of 20,000 for a plan; split it")),
+    }
+}
+
+pub(crate) fn keys(tasks: &[Task]) -> Vec<String> {
+    let mut counts: HashMap<String, usize> = HashMap::with_capacity(tasks.len());
+    tasks.iter().for_each(|task| *counts.entry(task.id.to_lowercase()).or_default() += 1);
+    let key = |task: &Task| match counts[&task.id.to_lowercase()] {
+        1 => task.id.clone(),
+        _ => format!("{}@{}", task.id, task.line),
+    };
+    tasks.iter().map(key).collect()
+}

@@ -1,0 +1,232 @@
+//! What a plan says outright: claims of independence, and dependencies on other tasks.
+
+use std::collections::{HashMap, HashSet};
+
+use plankit_markdown::inline::{self, is_one_of};
+use plankit_markdown::{Document, Note};
+
+use super::Entry;
+use super::fields::{self, Fields, Role};
+use crate::Plan;
+use crate::dialect::Dialect;
+use crate::id::{self, Id};
+
+/// Ranges let a short plan declare a dependency for every pair of tasks.
+const MOST_DEPENDENCIES: usize = 500_000;
+
+const DEPENDS: &[&str] =
+    &["depends on", "depend on", "dependent on", "depends:", "blocked on", "blocked by", "requires", "(after"];
+const TASK: &[&str] = &["task", "tasks", "任务", "タスク", "tarea", "tareas", "tâche", "aufgabe", "задача"];
+/// What follows one of these is a remark, and not a dependency.
+const REMARKS: &[&str] = &[
+    "alongside",
+    "beside",
+    "parallel",
+    "concurrently",
+    "independent",
+    "independently",
+    "blocks",
+    "unblocks",
+    "before",
+    "not",
+    "unlike",
+    "can",
+    "may",
+];
+
+/// A claim of independence, as a slice of the document.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Claim<'a> {
+    /// `[P]` or `(P)`, with a space beside it.
+    Tag(&'a str),
+    /// The `yes` of `Independent: yes`.
+    Field(&'a str),
+}
+
+/// Every place where a task claims independence.
+pub(crate) fn claims<'a>(doc: &Document<'a>, entry: &Entry<'a>) -> Vec<Claim<'a>> {
+    claims_in(entry, &Fields::of(entry.lines(doc)))
+}
+
+fn claims_in<'a>(entry: &Entry<'a>, fields: &Fields<'a>) -> Vec<Claim<'a>> {
+    let text = inline::uncommented(entry.head.line.content);
+    let tags = ["[P]", "(P)"].into_iter().flat_map(|tag| text.match_indices(tag).take(4)).filter_map(|(at, _)| {
+        let (before, after) = (&text[..at], &text[at + 3..]);
+        let wrap =
+            ["**", "`"].into_iter().find(|wrap| before.ends_with(wrap) && after.starts_with(wrap)).map_or(0, str::len);
+        let (start, end) = (at - wrap, at + 3 + wrap);
+        let spaced = text[..start].ends_with(' ') && !text[end..].starts_with('[');
+        let is_apart = !text[..start].ends_with(char::is_alphanumeric) && text[..start].matches('`').count() % 2 == 0;
+        is_apart.then(|| Claim::Tag(&text[start - usize::from(spaced)..end]))
+    });
+    // The template's own `yes | no` claims nothing.
+    let answers = fields
+        .with(Role::Independent)
+        .filter(|value| !value.text.contains('|'))
+        .filter_map(|value| inline::words(value.text).next());
+    tags.chain(answers.filter(|word| is_one_of(word, &["yes", "true"])).map(Claim::Field)).collect()
+}
+
+/// Sets each task's `independent` and `depends_on`.
+pub(super) fn read(
+    doc: &Document,
+    dialect: &Dialect,
+    entries: &[Entry],
+    fields: &[Fields],
+    plan: &mut Plan,
+    warnings: &mut Vec<Note>,
+) -> Result<Known, Note> {
+    let known = Known::of(plan);
+    let mut noted = noted(doc, entries, &known);
+    let mut total = 0;
+    for ((entry, fields), task) in entries.iter().zip(fields).zip(&mut plan.tasks) {
+        let claims = claims_in(entry, fields);
+        (task.independent, task.tagged) = (!claims.is_empty(), matches!(claims.last(), Some(Claim::Tag(_))));
+        let mut ids = noted.remove(&task.id).unwrap_or_default();
+        let remarks = fields.with(Role::Independent).map(|value| value.text).chain([entry.head.rest]);
+        remarks.filter_map(after_depends).for_each(|text| ids.extend(known.listed(text)));
+        let body = entry.lines(doc)[1..].iter().filter(|line| line.is_prose() && !fields.holds(line.number));
+        for text in body.map(|line| inline::undecorated(line.text())) {
+            if inline::prefix(text, 10).eq_ignore_ascii_case("depends on") {
+                ids.extend(known.listed(&text[10..]));
+            }
+        }
+        for value in fields.with(Role::Depends).filter(|value| !fields::is_nothing(value.text)) {
+            let listed = known.listed(value.text);
+            // `Dependencies:` may list packages, but "depends on: all of the above" is an order that must be kept.
+            if listed.is_empty() && value.label.contains(' ') {
+                warnings.push(Note::at(
+                    value.line,
+                    format!("this names no task, so task {} runs alone; give ids", task.id),
+                ));
+                task.barrier = Some("its dependencies are not task ids".to_owned());
+            }
+            ids.extend(listed);
+            check_total(total + ids.len())?;
+        }
+        total += ids.len();
+        check_total(total)?;
+        let mut seen = HashSet::new();
+        task.depends_on = ids.into_iter().filter(|id| seen.insert(id.clone())).collect();
+        if dialect.is_list && !task.independent {
+            task.barrier = Some("it is not marked [P]".to_owned());
+        }
+    }
+    Ok(known)
+}
+
+pub(super) fn check_total(dependencies: usize) -> Result<(), Note> {
+    let message = "more dependencies than the limit of 500,000 for a plan; name only the direct ones";
+    if dependencies > MOST_DEPENDENCIES { Err(Note::new(message)) } else { Ok(()) }
+}
+
+fn after_depends(text: &str) -> Option<&str> {
+    let lower = text.to_ascii_lowercase();
+    let (at, phrase) = DEPENDS.iter().find_map(|phrase| Some((lower.find(phrase)?, phrase)))?;
+    let negated =
+        inline::words(&lower[..at]).next_back().is_some_and(|word| matches!(word, "not" | "t" | "longer" | "never"));
+    let rest = &text[at + phrase.len()..];
+    let names_task = id::split(inline::undecorated(rest)).is_some_and(|(id, _)| !id.starts_with(char::is_numeric));
+    // "requires 2 approvals" and "(after 3 retries)" are not about tasks.
+    let is_loose =
+        matches!(*phrase, "requires" | "(after") && !names_task && !lower[at + phrase.len()..].starts_with(" task");
+    (!negated && !is_loose).then(|| rest.split(')').next().unwrap_or(rest))
+}
+
+/// What a `## Dependencies` section adds: "T012 depends on T010", "T008 blocks T009".
+fn noted(doc: &Document, entries: &[Entry], known: &Known) -> HashMap<String, Vec<String>> {
+    let mut noted: HashMap<String, Vec<String>> = HashMap::new();
+    let after_tasks = |section: &std::ops::Range<usize>| section.start >= entries[entries.len() - 1].end;
+    let section = doc.section("dependencies").filter(after_tasks).unwrap_or_default();
+    for line in doc.lines[section].iter().filter(|line| line.is_prose() && line.is_item()).take(1000) {
+        let Some((subject, rest)) = id::split(inline::undecorated(line.content)) else { continue };
+        let (Some(subject), rest) = (known.find(subject), inline::undecorated(rest)) else { continue };
+        let subject = &known.ids[subject];
+        let real =
+            |text| known.listed(text).into_iter().filter(|id| known.find(id).is_some() && id != subject).take(100);
+        if let Some(text) = rest.strip_prefix("depends on ") {
+            noted.entry(subject.clone()).or_default().extend(real(text));
+        } else if let Some(text) = rest.strip_prefix("blocks ") {
+            real(text).for_each(|id| noted.entry(id).or_default().push(subject.clone()));
+        }
+    }
+    noted
+}
+
+/// The plan's ids, for reading references to them.
+pub(super) struct Known {
+    ids: Vec<String>,
+    /// By number, so that `T1` finds `T001`.
+    positions: HashMap<Id, usize>,
+    prefixes: HashSet<String>,
+}
+
+impl Known {
+    fn of(plan: &Plan) -> Self {
+        let ids: Vec<String> = plan.tasks.iter().map(|task| task.id.clone()).collect();
+        let positions: HashMap<Id, usize> = ids.iter().enumerate().rev().map(|(at, id)| (Id::parse(id), at)).collect();
+        Self { prefixes: positions.keys().map(|id| id.prefix.clone()).collect(), ids, positions }
+    }
+
+    fn find(&self, name: &str) -> Option<usize> {
+        let mut id = Id::parse(name);
+        if id.prefix.is_empty() && !self.prefixes.contains("") {
+            id.prefix = "T".to_owned();
+        }
+        self.positions.get(&id).copied()
+    }
+
+    /// The ids in a list of dependencies. One that no task has is kept as written.
+    fn listed(&self, text: &str) -> Vec<String> {
+        if fields::is_nothing(text) { Vec::new() } else { self.references(text, true) }
+    }
+
+    /// The ids that a sentence names as tasks: `Tasks 1–4`, `T003`.
+    pub fn named(&self, text: &str) -> Vec<String> {
+        if fields::is_nothing(text) { Vec::new() } else { self.references(text, false) }
+    }
+
+    /// `expected` says that a bare number here is an id.
+    fn references(&self, text: &str, mut expected: bool) -> Vec<String> {
+        let (mut ids, mut rest) = (Vec::new(), inline::uncommented(text));
+        let (mut last, mut is_range, mut in_list) = (None::<usize>, false, expected);
+        while let Some(c) = rest.chars().next().filter(|_| ids.len() <= MOST_DEPENDENCIES) {
+            let is_own = |id: &str| self.prefixes.contains(&Id::parse(id).prefix) && !id.starts_with(char::is_numeric);
+            if let Some((name, after)) =
+                id::split(rest).filter(|(id, _)| is_own(id) || (expected && id.starts_with(char::is_numeric)))
+            {
+                let found = self.find(name);
+                match (last.filter(|_| is_range), found) {
+                    (Some(from), Some(to)) if from < to => ids.extend_from_slice(&self.ids[from + 1..=to]),
+                    _ => ids.push(found.map_or(name, |at| &self.ids[at]).to_owned()),
+                }
+                (last, is_range, expected, in_list, rest) = (found, false, false, true, after);
+                continue;
+            }
+            let length =
+                rest.find(|next: char| !next.is_alphabetic() || next.is_ascii() != c.is_ascii()).unwrap_or(rest.len());
+            let (word, after) = rest.split_at(length.max(c.len_utf8()));
+            rest = after;
+            match word {
+                "-" | "–" | "…" | "~" | "to" | "through" if in_list => (is_range, expected) = (true, true),
+                "." if rest.starts_with('.') && in_list => (is_range, expected) = (true, true),
+                "," | "&" | "+" | "/" | "、" | "，" | "and" | "#" => (is_range, expected) = (false, in_list),
+                // A bracket after an id gives the reason; elsewhere it may hold the id.
+                "(" if in_list && last.is_some() => rest = rest.split_once(')').map_or("", |(_, after)| after),
+                "`" if id::split(rest).is_none_or(|(_, after)| !after.starts_with('`'))
+                    && rest.starts_with(char::is_alphabetic) =>
+                {
+                    rest = rest.split_once('`').map_or(rest, |(_, after)| after);
+                }
+                _ if is_one_of(word, TASK) => (expected, in_list) = (true, true),
+                _ if is_one_of(word, REMARKS) => break,
+                _ if c.is_alphanumeric() => {
+                    rest = rest.trim_start_matches(|c: char| c.is_ascii_digit());
+                    (expected, is_range, in_list, last) = (false, false, false, None);
+                }
+                _ => {}
+            }
+        }
+        ids
+    }
+}

@@ -1,0 +1,208 @@
+//! The files that each task writes, creates or only mentions.
+
+use std::collections::HashSet;
+
+use plankit_markdown::inline::{self, is_one_of};
+use plankit_markdown::{Document, Field, Line, Note, Zone};
+
+use super::fields::{self, Fields, Role, Value};
+use super::{Entry, outline};
+use crate::Plan;
+use crate::dialect::Dialect;
+use crate::path::{self, Mention};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Access {
+    Read,
+    Write,
+    Create,
+}
+
+#[rustfmt::skip]
+const VERBS: &[(Access, &[&str])] = &[
+    (Access::Create, &["create", "created", "new", "scaffold", "创建", "新建", "新增", "作成", "생성", "crear", "créer", "erstellen", "создать"]),
+    (Access::Write, &[
+        "modify", "edit", "update", "change", "write", "rewrite", "add", "append", "insert", "implement", "extend", "delete",
+        "remove", "replace", "rename", "move", "fix", "patch", "refactor", "register", "wire", "bump", "define", "修改",
+    ]),
+    (Access::Read, &[
+        "read", "reads", "review", "reference", "references", "referenced", "inspect", "keep", "check", "verify", "reuse",
+        "see", "consult", "per", "like", "mirror", "mirrors", "mirroring", "follow", "following", "from", "import", "imports",
+        "using", "uses", "use", "against", "run", "runs", "running", "based", "described", "defined", "matching", "matches",
+        "unchanged", "confirm", "ensure", "expect", "expected", "not", "don", "never", "without", "documented", "compare",
+        "参考", "查看", "参照", "참고",
+    ]),
+];
+
+/// The paths that a task mentions at all, each with its line.
+pub(super) type Mentioned = Vec<(String, usize)>;
+
+/// Sets each task's `files`, `creates` and, where its files are unknown, `barrier`.
+pub(super) fn read(
+    doc: &Document,
+    dialect: &Dialect,
+    entries: &[Entry],
+    fields: &[Fields],
+    plan: &mut Plan,
+    warnings: &mut Vec<Note>,
+) -> Vec<Mentioned> {
+    // Where other tasks list their files, a path in passing does not say what this one will touch.
+    let lists_expected = !dialect.is_list && fields.iter().any(|fields| fields.with(Role::Files).next().is_some());
+    let mut all = Vec::new();
+    for ((entry, fields), task) in entries.iter().zip(fields).zip(&mut plan.tasks) {
+        let mut files = Files::default();
+        for value in fields.with(Role::Files) {
+            listed(value).into_iter().for_each(|(path, access)| files.add(path, access, value.line));
+        }
+        let listed = files.written.len();
+        let patterns: Vec<_> =
+            files.written.iter().filter(|path| path::is_glob(path)).take(8).map(|glob| path::matcher(glob)).collect();
+        let head = &entry.head;
+        let title = in_prose(head.rest, if head.line.is_item() && listed == 0 { Access::Write } else { Access::Read });
+        let own = |line: &&Line| {
+            !fields.holds(line.number) && (!dialect.is_list || line.is_item() || outline::is_within(line, &head.line))
+        };
+        let body = entry.lines(doc)[1..].iter().filter(own).map(|line| (in_body(line, dialect), line.number));
+        for (found, line) in [(title, task.line)].into_iter().chain(body) {
+            for (path, access) in found {
+                let is_listed = listed > 0 && (files.covers(&path) || patterns.iter().any(|matches| matches(&path)));
+                let is_edit = access != Access::Read && !is_listed && (listed == 0 || path::name(&path).contains('.'));
+                if is_edit && listed > 0 {
+                    warnings.push(Note::at(
+                        line,
+                        format!("task {} edits {path}, which its Files leave out; list it", task.id),
+                    ));
+                }
+                files.add(path, if is_edit { access } else { Access::Read }, line);
+            }
+        }
+        if files.written.is_empty() || (lists_expected && listed == 0) {
+            task.barrier = Some("its files are unknown".to_owned());
+        }
+        (task.files, task.creates) = (files.written, files.created);
+        all.push(files.mentioned);
+    }
+    all
+}
+
+#[derive(Default)]
+struct Files {
+    written: Vec<String>,
+    created: Vec<String>,
+    mentioned: Mentioned,
+    whole: HashSet<String>,
+    endings: HashSet<String>,
+}
+
+impl Files {
+    fn add(&mut self, path: String, access: Access, line: usize) {
+        if access != Access::Read
+            && !self.endings.contains(&path)
+            && self.whole.insert(path.trim_end_matches('/').to_owned())
+        {
+            self.endings.extend(path::endings(&path).map(str::to_owned));
+            self.written.push(path.clone());
+            self.created.extend((access == Access::Create).then(|| path.clone()));
+        }
+        self.mentioned.push((path, line));
+    }
+
+    fn covers(&self, path: &str) -> bool {
+        let mut holders = path::folders(path).chain(path::endings(path)).chain([path]);
+        self.endings.contains(path) || holders.any(|holder| self.whole.contains(holder))
+    }
+}
+
+fn verb(word: &str) -> Option<Access> {
+    VERBS.iter().find(|(_, verbs)| is_one_of(word, verbs)).map(|(access, _)| *access)
+}
+
+/// The paths in one entry of a Files list. An unknown verb is taken to write.
+fn listed(value: &Value) -> Vec<(String, Access)> {
+    let field = Field::parse(value.text)
+        .filter(|field| path::mentions(&value.text[..value.text.len() - field.value.len()]).is_empty());
+    let text = field.as_ref().map_or(value.text, |field| field.value);
+    let mut found = path::mentions(text);
+    // In a list of files, the first thing named is a file even if it does not look like one.
+    let first = inline::pieces(text).nth(1).filter(|piece| piece.is_code && piece.at == 1).map(|piece| piece.text);
+    let first =
+        first.or(Some(text).filter(|text| !text.contains(' ') && !fields::is_nothing(text) && found.is_empty()));
+    if let Some(first) =
+        first.filter(|first| first.contains(' ') || found.first().is_none_or(|mention| mention.at > first.len()))
+    {
+        found.retain(|mention| mention.at > first.len());
+        found.splice(..0, path::normalise(first).map(|path| Mention { path, at: 0 }));
+    }
+    let start = found.first().map_or(0, |mention| mention.at);
+    let lead = format!("{} {} {}", value.label, field.map(|field| field.name).unwrap_or_default(), &text[..start]);
+    let said: Vec<Access> = inline::words(&lead).filter_map(verb).collect();
+    let remark =
+        text[start..].find(['(', '—', '–', '（']).map(|at| start + at).filter(|&at| text[..at].ends_with([' ', '`']));
+    let aside = inline::Wording::of(remark.map_or("", |at| inline::prefix(&text[at..], 30)));
+    let access = match said[..] {
+        _ if ["read only", "reference only", "no change*", "unchanged"]
+            .iter()
+            .any(|phrase| aside.opens_with(phrase)) =>
+        {
+            Access::Read
+        }
+        _ if said.contains(&Access::Create) && !said.contains(&Access::Write) => Access::Create,
+        [Access::Read, ..] if !said.contains(&Access::Write) || inline::Wording::of(&lead).has("not") => Access::Read,
+        _ if aside.opens_with("new") || aside.opens_with("create") => Access::Create,
+        _ => Access::Write,
+    };
+    let in_remark = |at: usize| {
+        remark
+            .is_some_and(|remark| at > remark && (!text[remark..].starts_with('(') || !text[remark..at].contains(')')))
+    };
+    found
+        .into_iter()
+        .take(200)
+        .map(|Mention { path, at }| (path, if in_remark(at) { Access::Read } else { access }))
+        .collect()
+}
+
+fn in_body(line: &Line, dialect: &Dialect) -> Vec<(String, Access)> {
+    match line.zone {
+        // A list task's own bullets say what it does; under a heading, prose also explains and quotes.
+        Zone::Prose if dialect.is_list && line.is_item() && line.field().is_none() => {
+            in_prose(line.text(), Access::Write)
+        }
+        Zone::Prose => in_prose(line.text(), Access::Read),
+        Zone::Code if line.content.starts_with("git add ") => {
+            let staged = line.content.split(['&', ';']).next().unwrap_or_default();
+            path::mentions(staged).into_iter().map(|mention| (mention.path, Access::Write)).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// The paths in a sentence. The nearest verb before each says what happens to it.
+fn in_prose(text: &str, default: Access) -> Vec<(String, Access)> {
+    let (mut access, mut creates, mut from) = (default, false, 0);
+    let mut judge = |Mention { path, at }| {
+        let lead = &text[from..at];
+        let (mut negated, mut last) = (false, "");
+        for word in
+            inline::pieces(lead).filter(|piece| from > 0 || !piece.is_code).flat_map(|piece| inline::words(piece.text))
+        {
+            if let Some(said) = verb(word).filter(|_| !negated) {
+                (access, creates) = (said, said == Access::Create);
+                negated = is_one_of(word, &["not", "don", "never", "without"]);
+            }
+            last = word;
+        }
+        // "Use a cache in x.rs" and "In x.rs, add…" both write it, unless something is "defined in" it.
+        let is_target = is_one_of(last, &["in", "into"])
+            && !negated
+            && if from == 0 && inline::words(lead).nth(1).is_none() {
+                inline::words(inline::prefix(&text[at..], 200)).any(|word| verb(word) == Some(Access::Write))
+            } else {
+                default == Access::Write
+                    && inline::words(lead).rev().nth(1).is_none_or(|word| verb(word) != Some(Access::Read))
+            };
+        from = at;
+        (path, if is_target && !creates { Access::Write } else { access })
+    };
+    path::mentions(inline::uncommented(text)).into_iter().map(&mut judge).collect()
+}
