@@ -26,8 +26,8 @@ fn main() -> ExitCode {
         Some(path) if args.fix => fix(&args, &Editing::open(path, args.dry_run)?),
         path => {
             let text = plankit_cli::read(path.as_deref())?;
-            let (plan, mut warnings) = if is_json(&text.content) {
-                let status: Status = plankit_cli::read_json(&text, "the JSON that plan-ticks prints")?;
+            let (plan, mut warnings) = if text.is_json() {
+                let status: Status = text.json("the JSON that plan-ticks prints")?;
                 (Plan::new(status.tasks).map_err(|note| text.refuse(note))?, status.warnings)
             } else {
                 let source = Source::read(&text.content, args.dialect).map_err(|note| text.refuse(note))?;
@@ -39,12 +39,8 @@ fn main() -> ExitCode {
     })
 }
 
-fn is_json(text: &str) -> bool {
-    text.trim_start().starts_with('{')
-}
-
 fn fix(args: &Args, editing: &Editing) -> Result<Reply> {
-    if is_json(&editing.text) {
+    if editing.text.starts_with('{') {
         return Err(editing.refuse(Note::new("--fix edits Markdown; give the plan itself")));
     }
     let source = Source::read(&editing.text, args.dialect).map_err(|note| editing.refuse(note))?;

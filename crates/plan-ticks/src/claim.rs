@@ -1,42 +1,13 @@
-//! `claim` and `release`. Claims are kept in `PLAN.claims`, under the same lock as the plan.
+//! `claim` and `release`.
 
-use std::path::Path;
-
-use plankit_cli::{Editing, Error, Note, Reply, Result, is_stdin};
+use plankit_cli::{Editing, Error, Note, Reply, Result};
 use plankit_markdown::inline;
-use plankit_plan::{Claim, Claims, Plan, Progress, brief_list};
-use plankit_store::{Locked, claims_file, now, read_claims};
+use plankit_plan::{Claim, Progress, brief_list};
+use plankit_state::claims::{in_force, now, store};
+use plankit_store::Locked;
 use serde::Serialize;
 
 use crate::{args, edit};
-
-/// The claims in force on the plan at `path`. For a reader, an unreadable claims file is only a warning.
-pub fn current(path: Option<&Path>, plan: &Plan, warnings: &mut Vec<Note>) -> Claims {
-    let Some(path) = path.filter(|path| !is_stdin(path)) else { return Claims::default() };
-    in_force(path, plan).unwrap_or_else(|error| {
-        warnings.push(Note::new(error.to_string()));
-        Claims::default()
-    })
-}
-
-pub fn in_force(path: &Path, plan: &Plan) -> Result<Claims> {
-    let mut claims: Claims = read_claims(path)?.unwrap_or_default();
-    if claims.version != Claims::VERSION {
-        return Err(Error::input(format!("its claims are in format {}; upgrade plankit", claims.version)));
-    }
-    claims.prune(plan, now());
-    Ok(claims)
-}
-
-pub fn store(file: &Locked, claims: &Claims) -> Result<()> {
-    let sidecar = claims_file(&file.path)?;
-    let name = sidecar.file_name().unwrap_or_default();
-    if claims.claims.is_empty() {
-        return file.folder.remove(name);
-    }
-    let json = serde_json::to_string_pretty(claims).map_err(|error| Error::Environment(error.to_string()))?;
-    file.folder.replace(name, &(json + "\n"))
-}
 
 fn locked(editing: &Editing) -> Result<&Locked> {
     editing.file.as_ref().ok_or_else(|| Error::input("claims are kept beside the plan, so give its path and not -"))

@@ -4,10 +4,10 @@ use std::path::Path;
 
 use plankit_cli::{Editing, Error, Note, Reply, Result};
 use plankit_plan::{Action, Concern, ConcernKind, Source, brief_list};
+use plankit_state::claims;
 use serde::Serialize;
 
 use crate::args::{self, Common, Marks, Tick};
-use crate::claim;
 
 pub fn read<'t>(editing: &Editing, text: &'t str, common: &Common) -> Result<Source<'t>> {
     Source::read(text, common.dialect).map_err(|note| editing.refuse(note))
@@ -60,7 +60,7 @@ fn mark(args: &Marks, tick: Option<&Tick>) -> Result<Reply> {
         .file
         .as_ref()
         .filter(|_| refused.is_empty() && !args.dry_run)
-        .map(|file| claim::in_force(&file.path, &after.plan));
+        .map(|file| claims::in_force(&file.path, &after.plan));
     if resolves {
         edited = after.resolve(concerns);
     }
@@ -87,7 +87,7 @@ fn mark(args: &Marks, tick: Option<&Tick>) -> Result<Reply> {
     }
     let reply = editing.finish(edited, reply)?;
     if let (Some(file), Some(Ok(claims))) = (&editing.file, claims) {
-        claim::store(file, &claims)?;
+        claims::store(file, &claims)?;
     }
     Ok(reply)
 }

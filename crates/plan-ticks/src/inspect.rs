@@ -4,10 +4,11 @@ use std::path::Path;
 
 use plankit_cli::{Format, Note, Reply, Result};
 use plankit_plan::{Concern, Problem, ProblemKind, Progress, Tally, Task, brief_list};
+use plankit_state::claims;
 use serde::Serialize;
 
 use crate::args::{Check, Common, Lint, Show};
-use crate::{claim, reading};
+use crate::reading;
 
 #[derive(Serialize)]
 struct Status<'a> {
@@ -34,8 +35,8 @@ struct Held<'a> {
 
 pub fn status(path: Option<&Path>, common: &Common) -> Result<Reply> {
     reading(path, common, |source, _| {
-        let (plan, now, mut warnings) = (&source.plan, plankit_store::now(), source.warnings.clone());
-        let claims = claim::current(path, plan, &mut warnings);
+        let (plan, now, mut warnings) = (&source.plan, claims::now(), source.warnings.clone());
+        let claims = claims::shown(path, plan, &mut warnings);
         let progress = Progress::of(source, &claims);
         warnings.extend(progress.stuck.clone());
         let pending = plan.keys(&plan.pending());

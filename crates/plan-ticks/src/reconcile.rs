@@ -2,10 +2,11 @@
 
 use plankit_cli::{Error, Note, Reply, Result, is_stdin};
 use plankit_markdown::inline;
+use plankit_state::claims;
 use serde::{Deserialize, Serialize};
 
 use crate::args::Reconcile;
-use crate::{claim, reading};
+use crate::reading;
 
 #[derive(Deserialize)]
 struct Card {
@@ -40,7 +41,7 @@ pub fn reconcile(args: &Reconcile) -> Result<Reply> {
         return Err(Error::input("only one input can be -; give a path for the plan or the board"));
     }
     let board = plankit_cli::read(Some(&args.board))?;
-    let cards: Vec<Card> = plankit_cli::read_json(&board, r#"a list such as [{"id": "1", "status": "pending"}]"#)?;
+    let cards: Vec<Card> = board.json(r#"a list such as [{"id": "1", "status": "pending"}]"#)?;
     reading(Some(&args.plan), &args.common, |source, _| {
         let (plan, mut warnings, mut changes) = (&source.plan, source.warnings.clone(), Changes::default());
         let mut statuses = vec![None; plan.tasks.len()];
@@ -60,7 +61,7 @@ pub fn reconcile(args: &Reconcile) -> Result<Reply> {
                 changes.unknown.push(id);
             }
         }
-        let claims = claim::current(Some(&args.plan), plan, &mut warnings);
+        let claims = claims::shown(Some(&args.plan), plan, &mut warnings);
         for (at, (task, held)) in plan.tasks.iter().zip(claims.by_task(plan)).enumerate() {
             // A plan has no mark for work under way, so a board that says so is not contradicted.
             let is_under_way = held.is_some() || statuses[at].as_deref() == Some("in_progress");

@@ -3,10 +3,11 @@
 use plankit_cli::{Format, Reply, Result};
 use plankit_markdown::inline::one_line;
 use plankit_plan::{Action, Concern, Graph, Progress, Source, Strategy, brief_list};
+use plankit_state::claims;
 use serde::Serialize;
 
 use crate::args;
-use crate::{claim, reading};
+use crate::reading;
 
 #[derive(Serialize)]
 struct Report {
@@ -23,7 +24,7 @@ struct Report {
 pub fn report(args: &args::Report) -> Result<Reply> {
     reading(args.plan.as_deref(), &args.common, |source, text| {
         let (plan, mut warnings) = (&source.plan, source.warnings.clone());
-        let claims = claim::current(args.plan.as_deref(), plan, &mut warnings);
+        let claims = claims::shown(args.plan.as_deref(), plan, &mut warnings);
         let in_flight = Progress::of(source, &claims).in_flight.len();
         let groups = Graph::of(plan, true).map_err(|note| text.refuse(note))?.groups(Strategy::Adjacent);
         let finished = groups.iter().take_while(|group| group.iter().all(|&task| plan.tasks[task].done)).count();

@@ -5,7 +5,6 @@ use std::path::Path;
 
 use plankit_markdown::Note;
 use plankit_store::Text;
-use serde::de::DeserializeOwned;
 
 use crate::{Error, Result};
 
@@ -24,10 +23,4 @@ pub fn read(path: Option<&Path>) -> Result<Text> {
         return Err(text.refuse(Note::new("the input is empty; check the path, or the command that writes it")));
     }
     Ok(text)
-}
-
-/// Reads `text` as JSON. `expected` tells the user what it should have been.
-pub fn read_json<T: DeserializeOwned>(text: &Text, expected: &str) -> Result<T> {
-    serde_json::from_str(&text.content)
-        .map_err(|error| text.refuse(Note::at(error.line(), format!("{error}; expected {expected}"))))
 }

@@ -21,7 +21,7 @@ mod reply;
 mod select;
 
 pub use edit::Editing;
-pub use input::{is_stdin, read, read_json};
+pub use input::{is_stdin, read};
 pub use output::{Format, Output};
 pub use plankit_markdown::Note;
 pub use plankit_store::{Error, Result};

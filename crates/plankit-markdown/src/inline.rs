@@ -115,7 +115,7 @@ impl Wording {
     fn position(&self, phrase: &str) -> Option<usize> {
         let (stem, bytes) = (phrase.trim_end_matches('*'), self.0.as_bytes());
         let ends = |at: usize| stem.len() < phrase.len() || bytes[at + stem.len()] == b' ';
-        if !self.0.contains(stem) {
+        if stem.is_empty() || !self.0.contains(stem) {
             return None;
         }
         self.0.match_indices(stem).map(|(at, _)| at).find(|&at| at > 0 && bytes[at - 1] == b' ' && ends(at))

@@ -42,7 +42,11 @@ impl Source<'_> {
         let mut report = |kind, line, task: Option<usize>, message: String| {
             problems.push(Problem { kind, line, task: task.map(|task| self.plan.key(task).to_owned()), message });
         };
-        for line in self.doc.prose().filter(|line| has_tbd(line.content)) {
+        // The summary quotes the critics, who may have complained of a TBD that is gone.
+        let summary = self.doc.section("convergence summary").unwrap_or_default();
+        let is_summary =
+            |line: &Line| summary.contains(&line.index()) && line.number < self.entries[0].head.line.number;
+        for line in self.doc.prose().filter(|line| !is_summary(line) && has_tbd(line.content)) {
             let task = self.entries.partition_point(|entry| entry.head.line.number <= line.number).checked_sub(1);
             let task = task.filter(|&task| line.index() < self.entries[task].end);
             report(

@@ -69,10 +69,10 @@ fn alternatives(word: &str) -> Vec<String> {
 
 /// The path without `./`, line numbers, bold or the punctuation around it. A folder keeps its final slash.
 pub(crate) fn normalise(word: &str) -> Option<String> {
-    let word = word
-        .strip_prefix("**")
-        .and_then(|bold| bold.trim_end_matches(['.', ',', ':']).strip_suffix("**"))
-        .unwrap_or(word);
+    // Two stars are a glob only beside a slash.
+    let word = word.strip_prefix("**").filter(|rest| !rest.starts_with('/')).unwrap_or(word);
+    let word =
+        word.trim_end_matches(['.', ',', ':']).strip_suffix("**").filter(|rest| !rest.ends_with('/')).unwrap_or(word);
     if word.contains("://") || word.len() > LONGEST {
         return None;
     }

@@ -68,6 +68,9 @@ pub struct Link {
     pub name: String,
     /// Where the use stands.
     pub line: usize,
+    /// The provider may itself only be using the name, so this link is the first to give way to a cycle.
+    #[serde(default)]
+    pub loose: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

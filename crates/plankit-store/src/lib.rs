@@ -11,7 +11,6 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod claims;
 mod error;
 mod layout;
 mod lock;
@@ -19,7 +18,6 @@ mod root;
 mod stage;
 mod text;
 
-pub use claims::{claims_file, now, read_claims};
 pub use error::{Error, Result};
 pub use layout::{ARTIFACTS, Layout, TaskName};
 pub use lock::{Folder, Locked, create_folder};

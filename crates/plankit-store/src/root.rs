@@ -81,8 +81,7 @@ fn workspace_root(folder: &Path) -> Result<Option<PathBuf>> {
         return Ok(None);
     }
     let text = Text::read(&file)?;
-    let workspace: Workspace =
-        serde_json::from_str(&text.content).map_err(|error| text.refuse(Note::new(format!("not valid: {error}"))))?;
+    let workspace: Workspace = text.json("an object with an artifact_root")?;
     match workspace.artifact_root.map(|root| folder.join(root)) {
         Some(root) if !is_root(&root) => {
             Err(text.refuse(Note::new(format!("its artifact_root holds no {ARTIFACTS}/"))))

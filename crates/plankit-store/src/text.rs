@@ -5,6 +5,7 @@ use std::io::Read;
 use std::path::Path;
 
 use plankit_markdown::Note;
+use serde::de::DeserializeOwned;
 
 use crate::{Error, Result};
 
@@ -62,6 +63,18 @@ impl Text {
         };
         let line = self.warning.as_ref().and_then(|warning| warning.line);
         Err(self.refuse(Note { line, message: format!("not edited, because {cause}; save it as UTF-8 first") }))
+    }
+
+    /// Whether it holds a JSON object, and not Markdown.
+    pub fn is_json(&self) -> bool {
+        self.content.trim_start().starts_with('{')
+    }
+
+    /// Reads it as JSON. `expected` tells the user what it should have been.
+    pub fn json<T: DeserializeOwned>(&self, expected: &str) -> Result<T> {
+        let refuse =
+            |error: serde_json::Error| self.refuse(Note::at(error.line(), format!("{error}; expected {expected}")));
+        serde_json::from_str(&self.content).map_err(refuse)
     }
 
     /// The error for a reader's refusal of this text.

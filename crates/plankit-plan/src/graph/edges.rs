@@ -13,7 +13,7 @@ use crate::{Link, LinkKind, Plan, brief_list};
 pub(super) fn settle(plan: &Plan, warnings: &mut Vec<Note>) -> Result<(Vec<Edge>, Vec<usize>), Note> {
     let mut graph = Precedence::new(plan);
     let mut edges = declared(plan, &mut graph, warnings)?;
-    let (mut firm, mut weak) = (Vec::new(), Vec::new());
+    let (mut firm, mut weak, mut loose) = (Vec::new(), Vec::new(), Vec::new());
     for (task, link) in
         plan.tasks.iter().enumerate().flat_map(|(at, task)| task.links.iter().map(move |link| (at, link)))
     {
@@ -27,11 +27,13 @@ pub(super) fn settle(plan: &Plan, warnings: &mut Vec<Note>) -> Result<(Vec<Edge>
             && plan.tasks[task].phase != plan.tasks[edge.depends_on].phase
         {
             warnings.push(Note::at(
-                link.line,
+                plan.tasks[task].line,
                 format!("{}, but in a later phase; the phases' order is kept", edge.evidence),
             ));
         } else if matches!(link.kind, LinkKind::Interface | LinkKind::File) {
             firm.push(edge);
+        } else if link.loose {
+            loose.push(edge);
         } else {
             weak.push(edge);
         }
@@ -46,7 +48,7 @@ pub(super) fn settle(plan: &Plan, warnings: &mut Vec<Note>) -> Result<(Vec<Edge>
         evidence: String::new(),
     }));
 
-    for tier in [firm, weak] {
+    for tier in [firm, weak, loose] {
         for (edge, kept) in admit(&mut graph, tier).into_iter().filter(|(edge, _)| edge.kind != EdgeKind::SharedFile) {
             if kept {
                 edges.push(edge);
@@ -123,7 +125,7 @@ fn are_kin(plan: &Plan, one: usize, other: usize) -> bool {
     !plan.is_leaf(one.min(other)) && plan.ancestors(one.max(other)).any(|ancestor| ancestor == one.min(other))
 }
 
-fn linked(plan: &Plan, task: usize, Link { task: provider, kind, name, line }: &Link) -> Result<Edge, Note> {
+fn linked(plan: &Plan, task: usize, Link { task: provider, kind, name, line, .. }: &Link) -> Result<Edge, Note> {
     let unknown =
         || Note::new(format!("task {} links to the unknown task {provider}; read the plan again", plan.key(task)));
     let &depends_on = plan.named(provider).first().ok_or_else(unknown)?;

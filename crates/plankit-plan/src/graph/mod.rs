@@ -4,6 +4,8 @@ mod edges;
 mod groups;
 mod precedence;
 
+use std::collections::HashSet;
+
 use plankit_markdown::Note;
 use serde::Serialize;
 
@@ -60,6 +62,10 @@ impl<'p> Graph<'p> {
                 included[parent] |= included[task];
             }
         }
+        // Each warning stands at its task's line, and a finished task's order no longer matters.
+        let finished: HashSet<usize> =
+            plan.tasks.iter().filter(|task| task.done && !all).map(|task| task.line).collect();
+        warnings.retain(|note| note.line.is_none_or(|line| !finished.contains(&line)));
         order.retain(|&task| included[task]);
         edges.retain(|edge| included[edge.task] && included[edge.depends_on]);
         edges.extend(overlap::in_order(plan, &order).iter().map(|overlap| edges::shared_file(plan, overlap)));

@@ -34,6 +34,9 @@ const VERBS: &[(Access, &[&str])] = &[
     ]),
 ];
 
+/// How many words may stand between a verb and its path.
+const REACH: usize = 10;
+
 /// The paths that a task mentions at all, each with its line.
 pub(super) type Mentioned = Vec<(String, usize)>;
 
@@ -182,7 +185,7 @@ fn in_prose(text: &str, default: Access) -> Vec<(String, Access)> {
     let (mut access, mut creates, mut from) = (default, false, 0);
     let mut judge = |Mention { path, at }| {
         let lead = &text[from..at];
-        let (mut negated, mut last) = (false, "");
+        let (mut negated, mut last, mut distance) = (false, "", 0);
         for word in
             inline::pieces(lead).filter(|piece| from > 0 || !piece.is_code).flat_map(|piece| inline::words(piece.text))
         {
@@ -190,7 +193,12 @@ fn in_prose(text: &str, default: Access) -> Vec<(String, Access)> {
                 (access, creates) = (said, said == Access::Create);
                 negated = is_one_of(word, &["not", "don", "never", "without"]);
             }
-            last = word;
+            (last, distance) = (word, if verb(word).is_some() { 0 } else { distance + 1 });
+        }
+        // A verb does not reach into the next sentence, or far down its own.
+        let tail = lead.rsplit_once(". ").map(|(_, tail)| tail);
+        if distance > REACH || tail.is_some_and(|tail| inline::words(tail).all(|word| verb(word).is_none())) {
+            (access, creates) = (default, creates && default == Access::Write);
         }
         // "Use a cache in x.rs" and "In x.rs, add…" both write it, unless something is "defined in" it.
         let is_target = is_one_of(last, &["in", "into"])

@@ -54,3 +54,9 @@ pub(super) fn named(text: &str) -> Vec<String> {
     }
     found
 }
+
+/// Whether a consumes line asks for all the work before it, without naming any.
+pub(super) fn is_everything(text: &str) -> bool {
+    let phrases = ["everything", "all prior", "all previous", "all earlier", "all tasks", "all of the above"];
+    inline::Wording::of(text).find(&phrases).is_some()
+}

@@ -1,7 +1,7 @@
 //! Matching what each task uses to the task that provides it.
 
 use std::borrow::Cow;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use plankit_markdown::{Document, Kind, Line, Note, Zone, inline};
 
@@ -30,17 +30,15 @@ impl<'a> Providers<'a> {
 
     /// The tasks that `user` must wait for: the first and the latest to provide `name` before it, or else the one
     /// that firmly provides it later.
-    fn of(&self, kind: LinkKind, name: &str, user: usize) -> [Option<usize>; 2] {
+    fn of(&self, kind: LinkKind, name: &str, user: usize) -> [Option<(usize, Firmness)>; 2] {
         let Some(all) = self.0[kind as usize].get(name) else { return [None; 2] };
         let (earlier, later) = all.split_at(all.partition_point(|&(task, _)| task < user));
         match (earlier, later) {
             _ if all.len() > MOST_PROVIDERS && kind != LinkKind::Interface => [None; 2],
             (_, [(task, Firmness::Firm), ..]) if *task == user && kind != LinkKind::Interface => [None; 2],
             ([], [(task, _), ..]) if *task == user => [None; 2],
-            ([], later) => {
-                [later.iter().find(|(_, firmness)| *firmness > Firmness::Loose).map(|&(task, _)| task), None]
-            }
-            (earlier, _) => [earlier.first(), earlier.last()].map(|found| found.map(|&(task, _)| task)),
+            ([], later) => [later.iter().copied().find(|(_, firmness)| *firmness > Firmness::Loose), None],
+            (earlier, _) => [earlier.first().copied(), earlier.last().copied()],
         }
     }
 
@@ -71,7 +69,7 @@ pub(super) fn read(
     }
     let mut total = 0;
     for (task, entry) in entries.iter().enumerate() {
-        let mut user = User { task, plan, providers: &providers, links: Vec::new(), linked: HashSet::new() };
+        let mut user = User { task, plan, providers: &providers, links: Vec::new(), linked: HashMap::new() };
         // A consumes line is authoritative, even one that says "nothing".
         if fields[task].with(Role::Consumes).next().is_some() {
             user.consume(&fields[task], known, warnings);
@@ -82,6 +80,9 @@ pub(super) fn read(
         total += user.links.len();
         declared::check_total(total)?;
         plan.tasks[task].links = user.links;
+        if fields[task].with(Role::Consumes).any(|value| interfaces::is_everything(value.text)) {
+            plan.tasks[task].barrier = Some("it consumes everything before it".to_owned());
+        }
     }
     Ok(())
 }
@@ -122,7 +123,9 @@ fn provided_by_text<'a>(providers: &mut Providers<'a>, lines: &[Line<'a>], field
                 if let Some((name, firmness)) = names::defined_in_code(text, line.indent.saturating_sub(margin)) {
                     providers.add(LinkKind::Symbol, name, task, firmness);
                 }
-                if let Some(route) = names::endpoints(text).take(usize::from(names::registers_route(text))).next() {
+                names::optional_fields(text)
+                    .for_each(|name| providers.add(LinkKind::Symbol, name, task, Firmness::Loose));
+                if let Some(route) = names::registers_route(text).then(|| names::endpoints(text).next()).flatten() {
                     providers.add(LinkKind::Endpoint, route, task, Firmness::Firm);
                 }
             }
@@ -142,13 +145,21 @@ struct User<'p> {
     plan: &'p Plan,
     providers: &'p Providers<'p>,
     links: Vec<Link>,
-    linked: HashSet<usize>,
+    /// From each provider to its place in `links`.
+    linked: HashMap<usize, usize>,
 }
 
 impl User<'_> {
-    fn link(&mut self, provider: usize, kind: LinkKind, name: &str, line: usize) {
-        if provider != self.task && self.linked.insert(provider) {
-            self.links.push(Link { task: self.plan.key(provider).to_owned(), kind, name: name.to_owned(), line });
+    fn link(&mut self, (provider, firmness): (usize, Firmness), kind: LinkKind, name: &str, line: usize) {
+        let loose = firmness == Firmness::Loose && kind != LinkKind::Interface;
+        let link = || Link { task: self.plan.key(provider).to_owned(), kind, name: name.to_owned(), line, loose };
+        match self.linked.get(&provider) {
+            Some(&at) if self.links[at].loose && !loose => self.links[at] = link(),
+            None if provider != self.task => {
+                self.linked.insert(provider, self.links.len());
+                self.links.push(link());
+            }
+            _ => {}
         }
     }
 
@@ -173,13 +184,16 @@ impl User<'_> {
             }
             for id in known.named(value.text) {
                 match self.plan.named(&id).first() {
-                    Some(&provider) => self.link(provider, Interface, &format!("task {id}"), value.line),
+                    Some(&provider) => {
+                        self.link((provider, Firmness::Firm), Interface, &format!("task {id}"), value.line)
+                    }
                     None => warnings
                         .push(Note::at(value.line, format!("there is no task {id} to consume from; correct the id"))),
                 }
                 matched = true;
             }
-            if !matched && !value.text.starts_with('<') && !inline::Wording::of(value.text).has("existing") {
+            let is_outside = || inline::Wording::of(value.text).find(&["existing", "current*"]).is_some();
+            if !matched && !value.text.starts_with('<') && !is_outside() && !interfaces::is_everything(value.text) {
                 let message = format!(
                     "no task introduces what task {} consumes here; check the name, or call it existing",
                     self.plan.key(self.task)
@@ -209,10 +223,11 @@ impl User<'_> {
         if is_code && self.providers.has(LinkKind::Module) {
             names::imported(text).into_iter().for_each(|module| self.uses(LinkKind::Module, module, number));
         }
-        if is_code && text.contains('/') && text.contains('.') && self.providers.has(LinkKind::File) {
-            path::mentions(text)
-                .iter()
-                .for_each(|found| self.uses(LinkKind::File, found.path.trim_start_matches("../"), number));
+        if is_code && text.contains('.') && self.providers.has(LinkKind::File) {
+            let words =
+                text.split(|c: char| !c.is_alphanumeric() && !"./-_".contains(c)).filter(|word| word.contains('.'));
+            let files = words.map(|word| word.trim_start_matches("../").trim_start_matches("./").trim_end_matches('.'));
+            files.for_each(|file| self.uses(LinkKind::File, file, number));
         }
         if self.providers.has(LinkKind::Endpoint) {
             names::endpoints(text).for_each(|route| self.uses(LinkKind::Endpoint, &route, number));

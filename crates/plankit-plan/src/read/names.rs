@@ -95,6 +95,12 @@ pub(super) fn defined_in_code(text: &str, depth: u16) -> Option<(&str, Firmness)
             let is_function = is_open && after.contains("=>") && is_compound(name);
             return (is_constant || is_function).then_some((name, Firmness::Loose));
         }
+        // Fences hold prose too: "the class that reads it".
+        Some((_, name))
+            if !name.contains(['_']) && !name.contains(char::is_uppercase) && words.last() != Some(&name) =>
+        {
+            return None;
+        }
         Some((_, name)) => (name, if is_open || is_compound(name) { Firmness::Firm } else { return None }),
         None if receiver.is_some() => (*words.first()?, Firmness::Firm),
         None if EXPORTS.contains(&first) && first != "export" => (method()?, Firmness::Firm),
@@ -111,9 +117,17 @@ pub(super) fn defined_in_code(text: &str, depth: u16) -> Option<(&str, Firmness)
     (name.len() >= 4 && !is_common(name)).then_some((name, firmness))
 }
 
+/// The members that a line declares as `name?: Type`, wherever in it they stand.
+pub(super) fn optional_fields(text: &str) -> impl Iterator<Item = &str> {
+    let before = text.split_inclusive('?').zip(text.split('?').skip(1)).filter(|(_, after)| after.starts_with(':'));
+    before
+        .filter_map(|(before, _)| identifiers(before).next_back())
+        .filter(|name| is_compound(name) && !is_common(name))
+}
+
 /// What a sentence says that it adds: "Add `parseFilter` and `GET /filters`".
 pub(super) fn defined_in_prose(text: &str) -> Vec<(LinkKind, String)> {
-    let (mut found, mut introducing) = (Vec::new(), false);
+    let (mut found, mut introducing, mut renaming) = (Vec::new(), false, false);
     for piece in inline::pieces(text) {
         if piece.is_code {
             let name =
@@ -129,7 +143,9 @@ pub(super) fn defined_in_prose(text: &str) -> Vec<(LinkKind, String)> {
             for word in inline::words(before_route) {
                 const USING: &[&str] =
                     &["test", "tests", "for", "using", "from", "via", "call", "calls", "that", "to", "of", "on", "in"];
-                introducing = is_one_of(word, INTRODUCING) || (introducing && !is_one_of(word, USING));
+                renaming |= is_one_of(word, &["rename", "migrate"]);
+                let names_anew = is_one_of(word, INTRODUCING) || (renaming && word == "to");
+                introducing = names_anew || (introducing && !is_one_of(word, USING));
             }
         }
         if introducing {

@@ -82,7 +82,8 @@ fn is_task_like(line: &Line, inside: bool, prefix: &str, entries: &[Entry], plan
         let is_sibling = line.is_item() && !inside && entries[0].head.line.is_item() && name.contains('.');
         stray_box || (is_new && is_sibling) || (boxed.is_some() && !inside && name.contains('.'))
     } else {
-        let is_row = line.kind != Kind::Text || titled;
+        let among_tasks = (entries[0].head.line.index()..entries[entries.len() - 1].end).contains(&line.index());
+        let is_row = (titled || (line.kind != Kind::Text && among_tasks)) && !rest.starts_with('-');
         stray_box || (!inside && is_new && is_row) || (boxed.is_some() && is_new)
     };
     is_open_task && !is_done

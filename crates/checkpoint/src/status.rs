@@ -1,0 +1,101 @@
+//! `status`: what a session that has lost its context needs to know.
+
+use std::collections::HashSet;
+use std::env;
+use std::path::{Path, PathBuf};
+
+use plankit_cli::{Format, Reply, Result};
+use plankit_markdown::inline::{one_line, prefix, shorten};
+use plankit_plan::{Progress, Source};
+use plankit_state::claims;
+use plankit_store::{ARTIFACTS, Layout, Text};
+use serde::{Deserialize, Serialize};
+
+use crate::args::Status;
+use crate::{memory, resume};
+
+/// Where each dialect's tools keep their plans.
+const PLANS: &[&str] = &[
+    "plan.md",
+    "PLAN.md",
+    "tasks.md",
+    "plans/*.md",
+    "docs/plans/*.md",
+    "docs/*/plans/*.md",
+    "specs/*/tasks.md",
+    ".kiro/specs/*/tasks.md",
+    "openspec/changes/*/tasks.md",
+    ".workflow_artifacts/*/current-plan.md",
+    ".workflow_artifacts/*/stage-*/current-plan.md",
+];
+const MOST_RUNS: usize = 5;
+/// Claude Code keeps at most 10,000 characters of a hook's output.
+const MOST_BYTES: usize = 9000;
+
+#[derive(Deserialize)]
+struct Hook {
+    cwd: Option<PathBuf>,
+}
+
+#[derive(Serialize)]
+struct Standing {
+    plan: Option<PathBuf>,
+    text: String,
+}
+
+pub fn run(args: &Status) -> Result<Reply> {
+    let hook = args.hook.then(|| plankit_cli::read(Some(Path::new("-")))?.json::<Hook>("a hook's JSON")).transpose()?;
+    let start = plankit_store::resolve(&hook.and_then(|hook| hook.cwd).unwrap_or(".".into()))?;
+    let mut warnings = Vec::new();
+    let root = plankit_store::project_root(None, &start, &mut warnings)?;
+
+    let (plan, mut text) = active_plan(&start, &root).unzip();
+    let mut seen = HashSet::new();
+    let newest_first = memory::scan(&root.join(ARTIFACTS).join("memory"), &mut warnings)?.into_iter().rev();
+    let runs = newest_first
+        .filter(|saved| seen.insert((saved.record.task.to_string(), saved.record.stage)))
+        .filter_map(|saved| {
+            let run = Layout { root: root.clone(), task: saved.record.task.clone(), stage: saved.record.stage };
+            let next =
+                resume::qualifies(&saved, &run).then(|| resume::position(&saved, &run, false, &mut Vec::new()).next)?;
+            let stage = run.stage.map(|stage| format!("stage {stage} of ")).unwrap_or_default();
+            Some(format!(
+                "- {stage}{}: next is {} in round {}\n",
+                shorten(&run.task.to_string(), 100),
+                next.phase,
+                next.round
+            ))
+        });
+    let runs: String = runs.take(MOST_RUNS).collect();
+    if !runs.is_empty() {
+        text =
+            Some(format!("Planning runs to resume (see `checkpoint resume`):\n{runs}\n{}", text.unwrap_or_default()));
+    }
+    let standing = Standing { plan, text: prefix(text.unwrap_or_default().trim_end(), MOST_BYTES).to_owned() };
+    args.output.or(Format::Md).render(&standing, warnings, |standing| standing.text.clone())
+}
+
+/// `$PLANKIT_PLAN`, or else the unfinished plan that changed last, with its progress view.
+fn active_plan(start: &Path, root: &Path) -> Option<(PathBuf, String)> {
+    let repository = start.ancestors().find(|folder| folder.join(".git").exists());
+    let folders = [start, root].into_iter().chain(repository).filter_map(Path::to_str).map(glob::Pattern::escape);
+    let patterns = folders.flat_map(|folder| PLANS.iter().map(move |plans| format!("{folder}/{plans}")));
+    let mut paths: Vec<PathBuf> = match env::var_os("PLANKIT_PLAN").filter(|path| !path.is_empty()) {
+        Some(path) => vec![start.join(path)],
+        None => patterns.filter_map(|pattern| glob::glob(&pattern).ok()).flatten().flatten().collect(),
+    };
+    paths.retain(|path| path.is_file());
+    paths.sort_by_cached_key(|path| (std::cmp::Reverse(memory::modified(path)), path.clone()));
+    paths.dedup();
+    paths.into_iter().take(20).find_map(|path| {
+        let text = Text::read(&path).ok()?;
+        let source = Source::read(&text.content, None).ok().filter(|source| !source.is_complete())?;
+        let claims = claims::shown(Some(&path), &source.plan, &mut Vec::new());
+        let view = format!(
+            "Active plan: {}\n{}",
+            one_line(&text.name),
+            Progress::of(&source, &claims).markdown(claims::now())
+        );
+        Some((path, view))
+    })
+}

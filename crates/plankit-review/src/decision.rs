@@ -1,0 +1,141 @@
+//! What happens after a critic's round.
+
+use std::cmp::Ordering;
+
+use serde::Serialize;
+
+use crate::{Counts, Next, Phase, Profile, Recurrence, Review, Verdict, may_bail_out, recurrence};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Decision {
+    Inconsistent,
+    Converged,
+    BailToImplement,
+    MaxRounds,
+    Escalate,
+    Revise,
+}
+
+/// How the number of blocking findings has moved since the last round.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Trend {
+    Progress,
+    Plateau,
+    Worse,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Limits<'a> {
+    pub round: u32,
+    pub cap: u32,
+    /// The plan's text, if bailing out is allowed.
+    pub bail_plan: Option<&'a str>,
+}
+
+/// The first rule that holds ends the round.
+pub fn decide(latest: &Review, previous: Option<&Review>, limits: Limits) -> Decision {
+    match latest.verdict {
+        None => Decision::Inconsistent,
+        Some(Verdict::Pass) if latest.counts.blocking() > 0 => Decision::Inconsistent,
+        Some(Verdict::Pass) => Decision::Converged,
+        _ if limits.bail_plan.is_some_and(|plan| may_bail_out(latest, plan)) => Decision::BailToImplement,
+        _ if limits.round >= limits.cap => Decision::MaxRounds,
+        _ if previous.is_some_and(|previous| recurrence::between(latest, previous).is_some()) => Decision::Escalate,
+        Some(Verdict::Revise) => Decision::Revise,
+    }
+}
+
+/// A decision with all that is needed to explain it and act on it.
+#[derive(Clone, Debug, Serialize)]
+pub struct Judgement {
+    pub decision: Decision,
+    pub round: u32,
+    pub max_rounds: u32,
+    pub verdict: Option<Verdict>,
+    pub counts: Counts,
+    pub trend: Option<Trend>,
+    pub recurrence: Option<Recurrence>,
+    /// The blocking findings, as `ID: title`.
+    pub open: Vec<String>,
+    pub options: Vec<&'static str>,
+    pub message: String,
+    pub next: Next,
+}
+
+impl Judgement {
+    pub fn of(latest: &Review, previous: Option<&Review>, profile: Profile, limits: Limits) -> Self {
+        let (decision, round, counts) = (decide(latest, previous, limits), limits.round, latest.counts);
+        let trend = previous.map(|previous| match counts.blocking().cmp(&previous.counts.blocking()) {
+            Ordering::Less => Trend::Progress,
+            Ordering::Equal => Trend::Plateau,
+            Ordering::Greater => Trend::Worse,
+        });
+        let recurrence = previous.and_then(|previous| recurrence::between(latest, previous));
+        let found = format!("critic found {} critical, {} major issues.", counts.critical, counts.major);
+        let (phase, options, outcome): (_, &[&str], _) = match decision {
+            Decision::Inconsistent if latest.verdict.is_none() => {
+                (Phase::Ask, &[CONTINUE, ACCEPT, FRESH], "the review gives no verdict.".to_owned())
+            }
+            Decision::Inconsistent => {
+                (Phase::Ask, &[CONTINUE, ACCEPT, FRESH], format!("{found} Yet its verdict is PASS."))
+            }
+            Decision::Converged => (Phase::Finalize, &[], "critic passed. Plan is ready.".to_owned()),
+            Decision::BailToImplement => {
+                (Phase::Finalize, &[], format!("{found} All are mechanical, and are left to the implementation."))
+            }
+            Decision::MaxRounds => (
+                Phase::Ask,
+                &[CONTINUE, ACCEPT, FRESH],
+                format!("{found} The cap of {} round(s) is reached.", limits.cap),
+            ),
+            Decision::Escalate => {
+                (Phase::Ask, &[CONTINUE, CANARY, ACCEPT], format!("{found} {}", repeated(recurrence.as_ref())))
+            }
+            Decision::Revise => (Phase::Revise, &[], format!("{found} Proceeding to revise.")),
+        };
+        Self {
+            decision,
+            round,
+            max_rounds: limits.cap,
+            verdict: latest.verdict,
+            counts,
+            trend,
+            recurrence,
+            open: latest.blockers().map(|finding| format!("{}: {}", finding.name(), finding.title)).collect(),
+            options: options.to_vec(),
+            message: format!("Round {round} complete — {outcome}"),
+            next: profile.next(phase, round.saturating_add(u32::from(phase == Phase::Revise))),
+        }
+    }
+
+    /// The between-rounds line, and what a person needs in order to choose.
+    pub fn markdown(&self) -> String {
+        let list = |heading: &str, items: &mut dyn Iterator<Item = &str>| {
+            let items: String = items.map(|item| format!("\n- {item}")).collect();
+            if items.is_empty() || self.next.phase != Phase::Ask {
+                String::new()
+            } else {
+                format!("\n\n{heading}:{items}")
+            }
+        };
+        let recurring =
+            list("Recurring", &mut self.recurrence.iter().flat_map(|found| &found.issues).map(String::as_str));
+        let open = list("Open findings", &mut self.open.iter().map(String::as_str));
+        [self.message.clone(), recurring, open, list("Options", &mut self.options.iter().copied())].concat()
+    }
+}
+
+const CONTINUE: &str = "continue: revise for one more round";
+const CANARY: &str = "canary: add a structural canary task to the plan, then continue";
+const ACCEPT: &str = "accept: finalize the plan as it is";
+const FRESH: &str = "fresh: start again from round 1";
+
+fn repeated(recurrence: Option<&Recurrence>) -> String {
+    let families: Vec<String> = recurrence.iter().flat_map(|found| &found.families).map(ToString::to_string).collect();
+    match &families[..] {
+        [] => "Structural findings of the last round recur.".to_owned(),
+        families => format!("The class {} recurs from the last round.", families.join(" and ")),
+    }
+}

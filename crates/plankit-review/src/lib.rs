@@ -1,0 +1,35 @@
+//! Reviews of plans, and the two policies that decide when a plan has converged.
+//!
+//! ```
+//! use plankit_review::{Decision, Limits, Review, decide};
+//!
+//! let review = Review::read("## Verdict: REVISE\n\n### Major\n- **[MAJ-1] No retry limit**\n")?;
+//! assert_eq!(review.counts.major, 1);
+//! assert_eq!(decide(&review, None, Limits { round: 1, cap: 4, bail_plan: None }), Decision::Revise);
+//! # Ok::<(), plankit_markdown::Note>(())
+//! ```
+
+mod bailout;
+mod class;
+mod decision;
+mod finding;
+pub mod panel;
+mod profile;
+mod recurrence;
+mod review;
+mod sections;
+mod severity;
+mod similar;
+mod summary;
+mod verdict;
+
+pub use bailout::may_bail_out;
+pub use class::{Class, Family};
+pub use decision::{Decision, Judgement, Limits, Trend, decide};
+pub use finding::Finding;
+pub use profile::{Gates, Models, Next, Phase, Profile};
+pub use recurrence::Recurrence;
+pub use review::{Counts, Review};
+pub use severity::Severity;
+pub use summary::{Summary, has_summary};
+pub use verdict::Verdict;
