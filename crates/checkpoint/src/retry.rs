@@ -16,13 +16,23 @@ struct Recovery<'a> {
     attempt: usize,
     now: &'a [String],
     later: &'a [String],
+    /// The same lists with spaces between, since `--format sh` gives only scalars.
+    now_ids: String,
+    later_ids: String,
 }
 
 pub fn run(args: &Retry) -> Result<Reply> {
     let (run, warnings) = args.run.layout()?;
     let render = |attempt: usize, warnings| {
         let (now, later) = args.issues.split_at(if attempt <= RETRIES { args.issues.len().div_ceil(2) } else { 0 });
-        let recovery = Recovery { action: if attempt <= RETRIES { "retry" } else { "escalate" }, attempt, now, later };
+        let recovery = Recovery {
+            action: if attempt <= RETRIES { "retry" } else { "escalate" },
+            attempt,
+            now,
+            later,
+            now_ids: now.join(" "),
+            later_ids: later.join(" "),
+        };
         args.run.output.render(&recovery, warnings, |_| match now {
             _ if attempt > RETRIES => {
                 format!("Round {} has timed out {attempt} times; a person must decide.", args.round)

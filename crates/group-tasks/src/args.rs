@@ -43,7 +43,7 @@ pub struct Args {
     #[arg(long, value_parser = PossibleValuesParser::new(DIALECTS.iter().map(|dialect| dialect.name))
         .try_map(|name| Dialect::named(&name).ok_or("no such dialect")))]
     pub dialect: Option<&'static Dialect>,
-    /// JSON, Markdown, shell assignments, a Mermaid graph, or a Makefile that calls $(RUN) ID for each task
+    /// JSON, Markdown, shell assignments, a Mermaid graph, or a Makefile that calls $(PLANKIT_RUN) ID for each task
     #[arg(long, default_value = "json", help_heading = "Output")]
     pub format: Format,
     /// Print one field raw, such as next.tasks; a list prints an item a line

@@ -7,9 +7,9 @@ use plankit_markdown::inline;
 use plankit_plan::{Graph, Strategy};
 
 const PREAMBLE: &str = "\
-# Each task runs `$(RUN) ID`, and each parent `$(FINISH) ID` after its last child.
-RUN = echo
-FINISH = :
+# Each task runs `$(PLANKIT_RUN) ID`, and each parent `$(PLANKIT_FINISH) ID` after its last child.
+PLANKIT_RUN ?= echo
+PLANKIT_FINISH ?= :
 .DEFAULT_GOAL := plankit-all
 ";
 
@@ -47,10 +47,10 @@ pub fn rules(graph: &Graph, strategy: Strategy) -> String {
     for &task in &tasks {
         let id = shell_quote(&inline::one_line(plan.key(task))).replace('$', "$$");
         if plan.is_leaf(task) {
-            rule(target(task), &needs[task], format!("\t@$(RUN) {id}\n"));
+            rule(target(task), &needs[task], format!("\t@$(PLANKIT_RUN) {id}\n"));
         } else {
             rule(format!("{}_start", target(task)), &needs[task], String::new());
-            rule(target(task), &children[task], format!("\t@$(FINISH) {id}\n"));
+            rule(target(task), &children[task], format!("\t@$(PLANKIT_FINISH) {id}\n"));
         }
     }
     rule("plankit-all".to_owned(), &tasks.iter().map(|&task| target(task)).collect::<Vec<_>>(), "\t@:\n".to_owned());

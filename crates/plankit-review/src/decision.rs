@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use serde::Serialize;
 
-use crate::{Counts, Next, Phase, Profile, Recurrence, Review, Verdict, may_bail_out, recurrence};
+use crate::{Counts, Finding, Next, Phase, Profile, Recurrence, Review, Verdict, may_bail_out, recurrence};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -59,6 +59,7 @@ pub struct Judgement {
     pub recurrence: Option<Recurrence>,
     /// The blocking findings, as `ID: title`.
     pub open: Vec<String>,
+    pub open_ids: Vec<String>,
     pub options: Vec<&'static str>,
     pub message: String,
     pub next: Next,
@@ -104,6 +105,7 @@ impl Judgement {
             trend,
             recurrence,
             open: latest.blockers().map(|finding| format!("{}: {}", finding.name(), finding.title)).collect(),
+            open_ids: latest.blockers().map(Finding::name).collect(),
             options: options.to_vec(),
             message: format!("Round {round} complete — {outcome}"),
             next: profile.next(phase, round.saturating_add(u32::from(phase == Phase::Revise))),

@@ -36,7 +36,6 @@ impl Review {
         let doc = Document::parse(text);
         let lines = sections::place(&doc);
         let mut warnings = doc.notes.clone();
-        let findings = finding::read(&lines, &mut warnings);
         let recapped = lines.iter().filter(|placed| placed.role == Role::Recap && placed.line.heading().is_none());
         let recapped: HashSet<usize> = recapped.map(|placed| placed.line.number).collect();
         // A verdict that closes the review may stand under a recap's heading; it counts if there is no other.
@@ -45,6 +44,7 @@ impl Review {
         if verdict.is_none() && warnings.len() == before {
             verdict = verdict::read(&doc, |_| false, &mut warnings);
         }
+        let findings = finding::read(&lines, verdict, &mut warnings);
         if verdict.is_none() && findings.is_empty() {
             let cause =
                 warnings.pop().unwrap_or(Note::new("end the review with `## Verdict: PASS` or `## Verdict: REVISE`"));

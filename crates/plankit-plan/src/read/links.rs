@@ -15,9 +15,12 @@ use crate::{Link, LinkKind, Plan, path};
 /// A name that more tasks than this define is local to each.
 const MOST_PROVIDERS: usize = 4;
 
+/// A task, and how firmly it provides a name.
+type Provider = (usize, Firmness);
+
 /// For each kind of name, the tasks that provide each one, in plan order.
 #[derive(Default)]
-struct Providers<'a>([HashMap<Cow<'a, str>, Vec<(usize, Firmness)>>; 5]);
+struct Providers<'a>([HashMap<Cow<'a, str>, Vec<Provider>>; 5]);
 
 impl<'a> Providers<'a> {
     fn add(&mut self, kind: LinkKind, name: impl Into<Cow<'a, str>>, task: usize, firmness: Firmness) {
@@ -30,7 +33,7 @@ impl<'a> Providers<'a> {
 
     /// The tasks that `user` must wait for: the first and the latest to provide `name` before it, or else the one
     /// that firmly provides it later.
-    fn of(&self, kind: LinkKind, name: &str, user: usize) -> [Option<(usize, Firmness)>; 2] {
+    fn of(&self, kind: LinkKind, name: &str, user: usize) -> [Option<Provider>; 2] {
         let Some(all) = self.0[kind as usize].get(name) else { return [None; 2] };
         let (earlier, later) = all.split_at(all.partition_point(|&(task, _)| task < user));
         match (earlier, later) {
@@ -150,7 +153,7 @@ struct User<'p> {
 }
 
 impl User<'_> {
-    fn link(&mut self, (provider, firmness): (usize, Firmness), kind: LinkKind, name: &str, line: usize) {
+    fn link(&mut self, (provider, firmness): Provider, kind: LinkKind, name: &str, line: usize) {
         let loose = firmness == Firmness::Loose && kind != LinkKind::Interface;
         let link = || Link { task: self.plan.key(provider).to_owned(), kind, name: name.to_owned(), line, loose };
         match self.linked.get(&provider) {

@@ -143,6 +143,10 @@ pub(super) fn defined_in_prose(text: &str) -> Vec<(LinkKind, String)> {
             for word in inline::words(before_route) {
                 const USING: &[&str] =
                     &["test", "tests", "for", "using", "from", "via", "call", "calls", "that", "to", "of", "on", "in"];
+                // "…once Task 5 exports `x`" tells of another task's work.
+                if word == "Task" {
+                    return found;
+                }
                 renaming |= is_one_of(word, &["rename", "migrate"]);
                 let names_anew = is_one_of(word, INTRODUCING) || (renaming && word == "to");
                 introducing = names_anew || (introducing && !is_one_of(word, USING));

@@ -71,6 +71,11 @@ impl Handoff {
                     .filter_map(|(field, prefix, bare)| contradiction(thread, report, field, prefix, bare)),
             );
         }
+        let posted = posts.iter().rposition(|post| post.topic == Topic::Disagreement);
+        // A planner may object for reasons of its own, such as a duplicate; a later draft withdraws the objection.
+        if reasons.is_empty() && posted > posts.iter().rposition(|post| matches!(post.topic, Topic::Draft(_))) {
+            reasons.push("A Triage Disagreement follows the Triage Report; post a new report to answer it.".to_owned());
+        }
         let list: String = reasons.iter().map(|reason| format!("- {reason}\n")).collect();
         let comment = format!(
             "## Plan: Triage Disagreement\n\nThis issue goes back to the backlog for another triage:\n\n{list}"
@@ -81,7 +86,7 @@ impl Handoff {
             parity_critical: report
                 .is_some_and(|report| is_parity_critical(thread, report, parity_paths, label_prefix)),
             comment: (!reasons.is_empty()).then_some(comment),
-            posted: posts.iter().any(|post| post.topic == Topic::Disagreement),
+            posted: posted.is_some(),
             reasons,
         }
     }

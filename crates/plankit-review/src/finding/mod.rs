@@ -1,0 +1,73 @@
+//! Finding the findings, however a critic sets them out.
+
+mod lead;
+mod scan;
+mod status;
+
+use std::collections::HashSet;
+
+use plankit_markdown::Note;
+use serde::Serialize;
+
+use crate::class::Classified;
+use crate::sections::Placed;
+use crate::{Severity, Verdict};
+use scan::{Draft, Shape};
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Finding {
+    pub id: Option<String>,
+    pub severity: Severity,
+    pub title: String,
+    pub line: usize,
+    #[serde(flatten)]
+    pub kind: Classified,
+}
+
+impl Finding {
+    /// Its id, or its line if it has none.
+    pub fn name(&self) -> String {
+        self.id.clone().unwrap_or_else(|| format!("line-{}", self.line))
+    }
+}
+
+/// The findings that are still open, each once.
+pub(crate) fn read(lines: &[Placed], verdict: Option<Verdict>, warnings: &mut Vec<Note>) -> Vec<Finding> {
+    let drafts = scan::drafts(lines, warnings);
+    let any_graded = drafts.iter().any(|draft| draft.severity.is_some());
+    // A summary or a recap may name a finding that the review also sets out in its place.
+    let placed: HashSet<&str> = drafts.iter().filter(|draft| draft.is_placed).filter_map(|draft| draft.id).collect();
+    let (mut findings, mut seen) = (Vec::new(), HashSet::new());
+    for draft in drafts.iter().filter(|draft| !draft.is_resolved) {
+        if !draft.is_placed && draft.id.is_some_and(|id| placed.contains(id) || !seen.insert((id, &draft.title))) {
+            continue;
+        }
+        if let Some(severity) = draft.severity.or_else(|| assumed_severity(draft, any_graded, verdict, warnings)) {
+            let kind = Classified::of(severity, &draft.title, draft.class);
+            let (id, title) = (draft.id.map(str::to_owned), draft.title.clone());
+            findings.push(Finding { id, severity, title, line: draft.line, kind });
+        }
+    }
+    findings
+}
+
+/// The severity of a draft that states none, unless it is no finding at all.
+fn assumed_severity(
+    draft: &Draft,
+    any_graded: bool,
+    verdict: Option<Verdict>,
+    warnings: &mut Vec<Note>,
+) -> Option<Severity> {
+    if any_graded && !draft.is_tagged {
+        // Beside graded findings, a plain heading is a section of working notes.
+        if !matches!(draft.shape, Shape::Heading(_)) {
+            let message = "this has no severity, so it is not counted; give it one if it is a finding";
+            warnings.push(Note::at(draft.line, message));
+        }
+        return None;
+    }
+    let assumed = if verdict == Some(Verdict::Pass) { Severity::Minor } else { Severity::Major };
+    warnings
+        .push(Note::at(draft.line, format!("this finding has no severity, so it counts as {assumed}; give it one")));
+    Some(assumed)
+}
