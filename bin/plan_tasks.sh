@@ -1,0 +1,23 @@
+#!/bin/sh
+# Say whether a quoin plan is finished, in place of quoin's plan_tasks.py
+#
+# Usage:
+#   plan_tasks.sh status --plan FILE
+#
+# Examples:
+#   plan_tasks.sh status --plan .workflow_artifacts/pay-retry/current-plan.md
+#
+# Exit status:
+#   0 with ALLDONE|total, 1 with PENDING|count|ids, 2 with UNKNOWN|reason
+
+case $0 in */*) self=$0 ;; *) self=./$0 ;; esac
+[ ! -L "$self" ] || self=$(readlink -f "$self")
+# shellcheck source=bin/plankit-env.sh
+. "${self%/*}/plankit-env.sh"
+
+case $#:${1-}:${2-} in
+3:status:--plan) exec "${tools}plan-ticks" quoin-status -- "$3" ;;
+1:-h: | 1:--help:) usage ;;
+esac
+say 'UNKNOWN|usage'
+die 2 "run it as: plan_tasks.sh status --plan FILE"

@@ -1,0 +1,67 @@
+# shellcheck shell=sh
+# Sourced by every wrapper, which sets $self to its own real path first. Starts no process.
+
+here=${self:?}
+here=${here%/*}
+
+# The tools: where $PLANKIT_BIN says, beside the wrappers, in a checkout's build, or on PATH.
+tools=
+for folder in "${PLANKIT_BIN:-$here}" "$here/../target/release"; do
+    if [ -x "$folder/plan-ticks" ]; then
+        tools=$folder/
+        break
+    fi
+done
+
+tool() {
+    tool_name=$1
+    shift
+    "$tools$tool_name" "$@"
+}
+
+say() { printf '%s\n' "$*"; }
+warn() { printf '%s: %s\n' "${self##*/}" "$*" >&2; }
+
+# die STATUS MESSAGE
+die() {
+    warn "$2"
+    exit "$1"
+}
+
+# Fails unless the flag $1 has a value, $2.
+need_value() { [ $# -ge 2 ] || die 2 "$1 needs a value; see --help"; }
+
+# Prints the comment at the top of the wrapper, which is also the source of its manual page.
+usage() {
+    sed -n '2,/^$/s/^# \{0,1\}//p' "$self"
+    exit 0
+}
+
+# Runs a tool, and sets a variable for each scalar field of its result. Ends the wrapper if the tool fails.
+load() {
+    fields=$(tool "$@" --format sh) || exit
+    eval "$fields"
+}
+
+# Its arguments as shell words.
+quote() {
+    for word; do
+        printf "'%s' " "$(printf '%s' "$word" | sed "s/'/'\\\\''/g")"
+    done
+}
+
+# Makes $work, a folder that goes when the wrapper ends, and lets agents call the tools by name.
+start_work() {
+    work=$(mktemp -d) || exit 3
+    trap 'rm -rf "$work"' EXIT
+    trap 'exit 130' INT
+    trap 'exit 143' TERM HUP
+    [ -z "$tools" ] || PATH=$PATH:$(cd "$tools" && pwd)
+}
+
+# Sets $briefs to the folder of a skill's reference files, installed or in a checkout.
+find_briefs() {
+    briefs=$here/../share/plankit/skills/$1/references
+    [ -d "$briefs" ] || briefs=$here/../skills/$1/references
+    briefs=$(cd "$briefs" && pwd) || die 3 "the briefs of $1 are missing; install plankit again"
+}

@@ -1,0 +1,88 @@
+#!/bin/sh
+# Switch an installed quoin's skills from its Python helpers to plankit's wrappers
+#
+# Usage:
+#   switch-quoin.sh [--dry-run] [--undo] [DIR]
+#
+# DIR is where quoin is installed, by default ~/.claude. In the Markdown under DIR/skills,
+# each "python3 .../scripts/NAME.py" call to one of the five replaced helpers becomes a
+# call to NAME.sh. The .py files stay, since other quoin modules import them. The
+# originals are kept in DIR/.plankit-undo. Run it again after upgrading quoin.
+#
+# Options:
+#   --dry-run  Show the changes, and make none
+#   --undo     Put the original bytes back, in each file not edited since
+#
+# Examples:
+#   switch-quoin.sh --dry-run
+#   switch-quoin.sh --undo ./.claude
+#
+# Exit status:
+#   0 done, 1 --undo left an edited file alone, 2 bad usage, 3 an I/O failure
+
+case $0 in */*) self=$0 ;; *) self=./$0 ;; esac
+[ ! -L "$self" ] || self=$(readlink -f "$self")
+# shellcheck source=bin/plankit-env.sh
+. "${self%/*}/plankit-env.sh"
+
+dry_run='' undo='' home=$HOME/.claude
+for arg; do
+    case $arg in
+    -h | --help) usage ;;
+    --dry-run) dry_run=1 ;;
+    --undo) undo=1 ;;
+    -*) die 2 "unknown option $arg; see --help" ;;
+    *) home=$arg ;;
+    esac
+done
+[ -d "$home/skills" ] || die 2 "$home has no skills folder; give the folder that quoin is installed in"
+wrappers=$(cd "$here" && pwd)
+cd "$home" || exit 3
+start_work
+kept=.plankit-undo count=0 status=0
+
+# put FROM TO. Replaces TO in one step, keeping its mode and any symlink to it.
+put() {
+    target=$(readlink -f "$2")
+    { cp -p "$target" "$target.plankit-new" && cat "$1" >"$target.plankit-new" && mv "$target.plankit-new" "$target"; } || exit 3
+}
+
+switch() {
+    case $wrappers in *[!A-Za-z0-9_./-]*) wrappers=$(quote "$wrappers") wrappers=${wrappers% } ;; esac
+    replacement=$(say "$wrappers" | sed 's/[\\&#]/\\&/g')
+    literal=$(say "$PWD" | sed 's/[][\\.*^$+?(){}|#]/\\&/g')
+    helper='/scripts/(path_resolve|classify_critic_issues|thorough_plan_checkpoint|get_session_uuid|plan_tasks)\.py'
+    find -L skills -type f -name '*.md' | sort >"$work/files"
+    while IFS= read -r file; do
+        sed -E -e "s#python3 +\"([^\"]*)$helper\"#$replacement/\\2.sh#g" \
+            -e "s#python3 +($literal|[^ \"]*)$helper#$replacement/\\2.sh#g" "$file" >"$work/new" || exit 3
+        ! cmp -s "$file" "$work/new" || continue
+        count=$((count + 1))
+        if [ -n "$dry_run" ]; then
+            diff -U0 -L "$file" -L "$file" "$file" "$work/new"
+            continue
+        fi
+        { mkdir -p "$kept/${file%/*}" && cp "$file" "$kept/$file.before" && cp "$work/new" "$kept/$file.after"; } || exit 3
+        put "$work/new" "$file"
+    done <"$work/files"
+    say "$count file(s) ${dry_run:+would be }switched."
+}
+
+restore() {
+    find "$kept" -name '*.before' 2>/dev/null | sort >"$work/files"
+    while IFS= read -r before; do
+        file=${before#"$kept/"} file=${file%.before}
+        if ! cmp -s "$file" "$kept/$file.after" && ! cmp -s "$file" "$before"; then
+            warn "$file has changed since the switch, so it is left alone; its original is $PWD/$before"
+            status=1
+            continue
+        fi
+        count=$((count + 1))
+        [ -n "$dry_run" ] || { put "$before" "$file" && rm -f "$before" "$kept/$file.after"; }
+    done <"$work/files"
+    [ -n "$dry_run" ] || [ "$status" != 0 ] || rm -rf "$kept"
+    say "$count file(s) ${dry_run:+would be }restored."
+}
+
+if [ -n "$undo" ]; then restore; else switch; fi
+exit "$status"
