@@ -56,7 +56,8 @@ fn claims_in<'a>(entry: &Entry<'a>, fields: &Fields<'a>) -> Vec<Claim<'a>> {
             ["**", "`"].into_iter().find(|wrap| before.ends_with(wrap) && after.starts_with(wrap)).map_or(0, str::len);
         let (start, end) = (at - wrap, at + 3 + wrap);
         let spaced = text[..start].ends_with(' ') && !text[end..].starts_with('[');
-        let is_apart = !text[..start].ends_with(char::is_alphanumeric) && text[..start].matches('`').count().is_multiple_of(2);
+        let is_apart =
+            !text[..start].ends_with(char::is_alphanumeric) && text[..start].matches('`').count().is_multiple_of(2);
         is_apart.then(|| Claim::Tag(&text[start - usize::from(spaced)..end]))
     });
     // The template's own `yes | no` claims nothing.

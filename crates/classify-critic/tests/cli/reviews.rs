@@ -1,0 +1,102 @@
+use plankit_tests::samples::revise;
+use plankit_tests::{Outcome, Project, json};
+
+fn classify(review: &str) -> Outcome {
+    Project::with("review.md", review).run("classify-critic review.md")
+}
+
+#[test]
+fn a_finding_is_read_however_it_is_set_out() {
+    for finding in [
+        "### Major\n- **[MAJ-1] No retry limit**",
+        "### Major\n* **[MAJ-1] No retry limit**\n  * It loops.\n  * It logs.",
+        "### MAJOR (should fix)\n1. **MAJ-1: No retry limit** The worker loops.",
+        "### Major\n**[MAJ-1] No retry limit**\n\nThe worker loops.\n- Fix: count",
+        "### Major\n#### MAJ-1 — No retry limit\n- one reason\n- another",
+        "### Issue MAJ-1: No retry limit\nThe worker loops.",
+        "**Major:**\n- MAJ-1: No retry limit",
+        "| Id | Severity | Title |\n|---|---|---|\n| MAJ-1 | Major | No retry limit |",
+    ] {
+        classify(&format!("## Verdict: REVISE\n\n## issues\n\n{finding}\n"))
+            .gives(json!({"issues": [{"id": "MAJ-1", "severity": "MAJOR", "title": "No retry limit"}]}))
+            .is_quiet();
+    }
+}
+
+#[test]
+fn a_finding_needs_no_id() {
+    for finding in
+        ["## Major\n- no retry limit", "- MAJOR: no retry limit", "- MAJOR no retry limit", "## Major\nno retry limit"]
+    {
+        classify(&format!("## Verdict: REVISE\n\n{finding}\n"))
+            .gives(json!({"issues": [{"id": null, "severity": "MAJOR", "title": "no retry limit"}]}));
+    }
+}
+
+#[test]
+fn a_section_outranks_a_prefix() {
+    classify("## Verdict: PASS\n### Minor\n- **[MAJ-1] Odd name**\n### Nits\n- A comma\n")
+        .gives(json!({"counts": {"critical": 0, "major": 0, "minor": 1, "nit": 1}}));
+}
+
+#[test]
+fn examples_recaps_praise_and_none_are_no_findings() {
+    let review = "## Verdict: PASS\n\n## Round 1 resolution\n- **[CRIT-1] No backup** — resolved\n\n## Issues\n\
+                  ### Critical\nNone.\n- The old ones are gone.\n### Major\n```\n- **[MAJ-1] Example**\n```\n\
+                  > - **[MAJ-2] Quoted**\n\n<!-- - **[MAJ-3] Hidden** -->\n## What's good\n- **Major gain in speed**\n";
+    classify(review).gives(json!({"verdict": "PASS", "issues": []}));
+}
+
+#[test]
+fn a_recapped_finding_that_is_still_open_counts_once() {
+    let recap = "## Verdict: REVISE\n## Previous round\n- **MAJ-1** — NOT RESOLVED: the cache never expires\n";
+    classify(recap).gives(json!({"counts": {"major": 1}}));
+    classify(&format!("{recap}## Major\n- **[MAJ-1] The cache never expires**\n"))
+        .gives(json!({"counts": {"major": 1}}));
+}
+
+#[test]
+fn the_verdict_may_stand_in_several_places() {
+    for verdict in ["## Verdict: PASS", "## Verdict\n\n`PASS`", "**Verdict:** ✅ pass", "<verdict>PASS</verdict>"] {
+        classify(verdict).gives(json!({"verdict": "PASS"}));
+    }
+}
+
+#[test]
+fn a_template_is_never_the_verdict() {
+    let (template, finding) = ("My brief said:\n\n```\nVerdict: PASS\n```\n\n", "- MAJOR: no restore is ever tried\n");
+    classify(&format!("{template}## Verdict\n\n**REVISE**\n\n{finding}")).gives(json!({"verdict": "REVISE"}));
+    classify(&format!("{template}{finding}")).gives(json!({"verdict": null})).warns("no verdict");
+    classify(template).refuses("no verdict and no finding");
+    classify("## Verdict: PASS | REVISE\n").refuses("review.md:1: no verdict and no finding");
+    classify("Verdict: PASS\n\nVerdict: REVISE\n").refuses("but line 1 says PASS");
+}
+
+#[test]
+fn an_empty_review_is_not_a_clean_one() {
+    classify(" \n").refuses("the input is empty");
+    classify("## Issues\n").refuses("no verdict and no finding");
+}
+
+#[test]
+fn a_class_line_is_read_through_its_decoration() {
+    for (line, family) in [
+        ("**Class:** risk-coverage", "risk-coverage"),
+        ("class: `Integration`", "integration"),
+        ("Class: vibes", "other"),
+    ] {
+        classify(&format!("## Verdict: REVISE\n### Major\n- **[MAJ-1] A gap**\n  - {line}\n")).gives(json!({
+            "issues": [{"surface_family": family, "surface_source": "class-field"}], "dominant_families": [family],
+        }));
+    }
+}
+
+#[test]
+fn only_a_tag_or_the_title_makes_a_finding_mechanical() {
+    let review =
+        revise(&["[mechanical] Wrong path", "A gap @mechanical", "The regex is too narrow", "Workers share a cursor"]);
+    let review = review.replace("cursor**", "cursor**\n  - Fix: widen the lock's pattern");
+    let sources = [("mechanical", "tag"), ("mechanical", "tag"), ("mechanical", "keyword"), ("structural", "default")];
+    let issues = sources.map(|(class, source)| json!({"class": class, "source": source}));
+    classify(&review).gives(json!({"issues": issues, "mechanical_count": 3, "structural_count": 1}));
+}

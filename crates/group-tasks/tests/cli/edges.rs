@@ -1,0 +1,128 @@
+use plankit_tests::json;
+
+use crate::{assert_groups, plan, task};
+
+/// The consumer is listed first, and is found out and deferred.
+#[track_caller]
+fn infers(consumer: (&str, &str), producer: (&str, &str), evidence: &str) {
+    let text = task(1, consumer.0, consumer.1) + &task(2, producer.0, producer.1);
+    let corrections = json!([{"task": "1", "depends_on": ["2"]}]);
+    let edges = json!([{"task": "1", "depends_on": "2", "kind": "inferred"}]);
+    plan(&text).run("group-tasks plan.md").gives(json!({"edges": edges, "corrections": corrections})).says(evidence);
+    assert_groups(&text, "", "2 | 1");
+}
+
+#[test]
+fn an_api_spec_follows_its_routes() {
+    let routes = ("src/routes.ts", "```ts\napp.get('/loans/:id', showLoan)\n```");
+    infers(
+        ("docs/openapi.yaml", "Describe GET /loans/{id}."),
+        routes,
+        "uses the endpoint `/loans/{}`, which task 2 adds",
+    );
+}
+
+#[test]
+fn tests_follow_their_code() {
+    infers(
+        ("tests/test_fines.py", "Cover the edge cases."),
+        ("src/fines.py", "Work out a fine."),
+        "the module `fines`",
+    );
+}
+
+#[test]
+fn a_runbook_follows_its_migration() {
+    let runbook = ("docs/runbook.md", "Say how to roll back `db/004_loans.sql`.");
+    infers(
+        runbook,
+        ("db/004_loans.sql", "Add the table."),
+        "task 1, line 6 uses `db/004_loans.sql`, which task 2 creates",
+    );
+}
+
+#[test]
+fn symbols_and_imports_in_fences_are_evidence_in_the_usual_languages() {
+    for (extension, definition, usage, name) in [
+        ("ts", "export function parseFilter(text) {", "const f = parseFilter(q)", "`parseFilter`"),
+        ("py", "class Basket:", "b = Basket()", "`Basket`"),
+        ("py", "RATE = 1", "from shop.maker import *", "module `maker`"),
+        ("rs", "pub fn read_header() {}", "let h = read_header();", "`read_header`"),
+        ("go", "func (s *Store) LoadUser() {", "u := s.LoadUser()", "`LoadUser`"),
+        ("cs", "public sealed class LoanPolicy", "var p = new LoanPolicy();", "`LoanPolicy`"),
+        ("java", "@GetMapping(\"/shelves\")", "client.fetch(\"/shelves\");", "endpoint `/shelves`"),
+    ] {
+        let (user, maker) = (format!("a/user.{extension}"), format!("b/maker.{extension}"));
+        infers((&user, &format!("```\n{usage}\n```")), (&maker, &format!("```\n{definition}\n```")), name);
+    }
+}
+
+#[test]
+fn common_names_are_no_evidence() {
+    let text =
+        task(1, "a.rs", "```\nfn main() {}\npub fn render() {}\n```") + &task(2, "b.rs", "```\nrender(main());\n```");
+    assert_groups(&text, "", "1 2");
+}
+
+#[test]
+fn a_consumes_line_is_matched_and_outranks_the_body() {
+    let maker = task(1, "a.rs", "Interfaces:\n- introduces: `parseFilter`\n- consumes: none");
+    let user = task(2, "b.rs", "Interfaces:\n- consumes: `parseFilter`");
+    let bystander = task(3, "c.rs", "Interfaces:\n- consumes: none\n\nUnlike `parseFilter`, this is lazy.");
+    let all = task(4, "d.rs", "- Consumes: Tasks 2–3");
+    let edges = [("2", "1"), ("4", "2"), ("4", "3")]
+        .map(|(task, on)| json!({"task": task, "depends_on": on, "kind": "interface"}));
+    plan(&[maker, user, bystander, all].concat()).run("group-tasks plan.md").gives(json!({"edges": edges}));
+}
+
+#[test]
+fn two_writers_of_a_file_are_kept_apart_and_named() {
+    let text = "- [ ] T001 [P] Add fares in src/bus.rs\n- [ ] T002 [P] Add stops in ./src/bus.rs\n\
+                - [ ] T003 [P] Describe passes in docs/passes.md\n";
+    assert_groups(text, "--strategy waves", "T001 T003 | T002");
+    plan(text).run("group-tasks plan.md").warns("tasks T001 and T002 both write `src/bus.rs`");
+}
+
+#[test]
+fn a_folder_a_glob_or_a_bare_name_covers_a_file_but_a_reading_does_not() {
+    let with = |entry: &str| {
+        task(1, "src/api/user.rs", "").replace("Create", "Modify")
+            + &task(2, "b.rs", "").replace("- Create", &format!("- {entry}\n- Create"))
+    };
+    for entry in ["Modify: `src/api/`", "Modify: `src/**/*.rs`", "Modify: `user.rs`", "Delete: `./src/api/user.rs:3-9`"]
+    {
+        assert_groups(&with(entry), "--strategy waves", "1 | 2");
+    }
+    for entry in ["Read: `src/api/user.rs`", "Modify: `src/**/*.ts`", "Modify: `superuser.rs`"] {
+        assert_groups(&with(entry), "--strategy waves", "1 2");
+    }
+}
+
+#[test]
+fn a_file_edited_only_in_the_body_counts_with_a_warning() {
+    let text = task(1, "src/a.rs", "Then edit `Cargo.toml`.") + &task(2, "src/b.rs", "Then update `Cargo.toml`.");
+    assert_groups(&text, "", "1 | 2");
+    plan(&text).run("group-tasks plan.md").warns("task 1 edits Cargo.toml, which its Files leave out");
+}
+
+#[test]
+fn a_declared_cycle_and_an_unknown_id_are_both_named() {
+    plan("- [ ] T1 Buy paint (depends on T2)\n- [ ] T2 Pick a shade (depends on T1)\n- [ ] T3 Paint (depends on T9)\n")
+        .run("group-tasks plan.md")
+        .refuses("plan.md:1: the cycle T1 -> T2 -> T1")
+        .warns("task T3 depends on the unknown task T9 (line 3)");
+}
+
+#[test]
+fn a_remark_is_no_edge() {
+    let text = "### Task 1: Tea\n**Depends on:** none (fine to brew alongside Task 2)\n- [ ] Brew\n\n\
+                ### Task 2: Toast\n**Depends on:** none (fine to grill alongside Task 1)\n- [ ] Grill\n";
+    plan(text).run("group-tasks plan.md").succeeds().gives(json!({"edges": []})).is_quiet();
+}
+
+#[test]
+fn an_inferred_edge_that_would_close_a_cycle_is_dropped_with_a_warning() {
+    let text = task(1, "src/alpha.rs", "See `src/omega.rs`.") + &task(2, "src/omega.rs", "Depends on: 1");
+    assert_groups(&text, "", "1 | 2");
+    plan(&text).run("group-tasks plan.md").warns("would make a cycle");
+}

@@ -1,0 +1,14 @@
+//! `plan-ticks`, as a user calls it.
+
+mod claims;
+mod control;
+mod dialects;
+mod fences;
+mod races;
+mod ticks;
+
+use plankit_tests::Project;
+
+fn plan(text: impl AsRef<[u8]>) -> Project {
+    Project::with("plan.md", text)
+}

@@ -1,0 +1,4 @@
+//! `triage`, as a user calls it.
+
+mod handoff;
+mod requests;
