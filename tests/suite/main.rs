@@ -1,1 +1,23 @@
+//! Whole pipelines: the wrappers, the skills, the manual, and what every tool does alike.
 
+mod conventions;
+mod failures;
+mod helpers;
+mod limits;
+mod manual;
+mod plugin;
+mod run_plan;
+mod thorough_plan;
+
+const TOOLS: [&str; 6] = ["path-resolve", "triage", "classify-critic", "checkpoint", "plan-ticks", "group-tasks"];
+
+/// The contents of a Markdown file's fences of one language.
+fn fences<'t>(markdown: &'t str, language: &str) -> Vec<&'t str> {
+    let opener = format!("\n```{language}\n");
+    markdown.split(&opener).skip(1).map(|rest| &rest[..=rest.find("\n```").unwrap()]).collect()
+}
+
+/// A file of the repository.
+fn source(path: &str) -> String {
+    std::fs::read_to_string(plankit_tests::repository().join(path)).unwrap()
+}

@@ -3,6 +3,17 @@
 /// Labels are short; a colon further along belongs to a sentence.
 const LONGEST_LABEL: usize = 120;
 
+const WRAPPERS: [(&str, &str); 8] = [
+    ("`", "`"),
+    ("**", "**"),
+    ("__", "__"),
+    ("*", "*"),
+    ("_", "_"),
+    ("`", "`"),
+    ("<b>", "</b>"),
+    ("<strong>", "</strong>"),
+];
+
 /// A `Name: value` line, whatever bold, backticks or emoji surround the name.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Field<'a> {
@@ -24,10 +35,10 @@ impl<'a> Field<'a> {
         }
         let (name, colon) = head.find(':').map(|at| (at, 1)).or_else(|| head.find('：').map(|at| (at, 3)))?;
         let (name, mut value) = (&text[..name], &text[name + colon..]);
-        for closer in ["`", "**", "__", "*", "_", "`", "</b>", "</strong>"] {
-            if name.matches(closer.replace('/', "").as_str()).count() % 2 == 1 {
-                value = value.strip_prefix(closer).unwrap_or(value);
-            }
+        // What was opened before the name closes after the colon, innermost first.
+
+        for (opener, closer) in WRAPPERS {
+            value = value.strip_prefix(closer).filter(|_| name.matches(opener).count() % 2 == 1).unwrap_or(value);
         }
         Some(Self { name: label(name), value: value.trim() })
     }
@@ -50,7 +61,7 @@ pub fn bold_lead(text: &str) -> Option<(&str, &str)> {
 
 /// The words of a heading or name in lower case, without decoration, tags or remarks in brackets.
 pub fn label(text: &str) -> String {
-    let (mut out, mut depth, mut gap) = (String::new(), 0usize, false);
+    let (mut out, mut depth, mut gap) = (String::with_capacity(text.len().min(LONGEST_LABEL)), 0usize, false);
     for c in prefix(text, 4 * LONGEST_LABEL).chars() {
         match c {
             '(' | '（' | '<' => depth += 1,
@@ -59,7 +70,11 @@ pub fn label(text: &str) -> String {
                 if std::mem::take(&mut gap) && !out.is_empty() {
                     out.push(' ');
                 }
-                out.extend(c.to_lowercase());
+                if c.is_ascii() {
+                    out.push(c.to_ascii_lowercase())
+                } else {
+                    out.extend(c.to_lowercase())
+                }
                 continue;
             }
             _ => {}
@@ -90,7 +105,8 @@ pub struct Wording(String);
 
 impl Wording {
     pub fn of(text: &str) -> Self {
-        Self(words(text).fold(String::from(" "), |all, word| all + word + " ").to_lowercase())
+        let start = String::with_capacity(text.len() + 2) + " ";
+        Self(words(text).fold(start, |all, word| all + word + " ").to_lowercase())
     }
 
     /// Whether these whole words occur. A final `*` lets the last one go on, as in `migrat*`.
@@ -151,6 +167,9 @@ pub fn undecorated(text: &str) -> &str {
 
 /// `text` up to an HTML comment.
 pub fn uncommented(text: &str) -> &str {
+    if !text.contains('<') {
+        return text.trim_end();
+    }
     let comment =
         pieces(text).filter(|piece| !piece.is_code).find_map(|piece| Some(piece.at + piece.text.find("<!--")?));
     text[..comment.unwrap_or(text.len())].trim_end()

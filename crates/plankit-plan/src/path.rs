@@ -43,10 +43,14 @@ pub(crate) fn mentions(text: &str) -> Vec<Mention> {
     for piece in inline::pieces(text)
         .filter(|piece| piece.text.contains(['.', '/']) || piece.is_code || piece.text.contains("file"))
     {
-        let is_break = |c: char| c.is_whitespace() || "\"'|;，、。：；（）“”‘’→".contains(c);
+        let is_break = |c: char| {
+            c.is_whitespace()
+                || matches!(c, '"' | '\'' | '|' | ';')
+                || (!c.is_ascii() && "，、。：；（）“”‘’→".contains(c))
+        };
         // Only a path that fills its backticks can go without an extension.
         let quoted = piece.is_code && !piece.text.trim().contains(' ');
-        for word in piece.text.split(is_break).flat_map(|word| word.split("](")) {
+        for word in piece.text.split(is_break).filter(may_be_path).flat_map(|word| word.split("](")) {
             let at = word.as_ptr().addr() - text.as_ptr().addr();
             let paths = alternatives(word).into_iter().filter_map(|word| normalise(&word));
             found.extend(paths.filter(|path| is_path(path, quoted)).map(|path| Mention { path, at }));
@@ -55,11 +59,12 @@ pub(crate) fn mentions(text: &str) -> Vec<Mention> {
     found
 }
 
+fn may_be_path(word: &&str) -> bool {
+    word.len() <= 4 * LONGEST && (word.contains(['.', '/']) || NAMES.iter().any(|name| word.starts_with(name)))
+}
+
 /// Expands `src/{a,b}.rs`, and splits `a.rs,b.rs`.
 fn alternatives(word: &str) -> Vec<String> {
-    if word.len() > 4 * LONGEST || !(word.contains(['.', '/']) || NAMES.iter().any(|name| word.starts_with(name))) {
-        return Vec::new();
-    }
     let braces = word.split_once('{').and_then(|(before, rest)| Some((before, rest.split_once('}')?)));
     match braces.filter(|(_, (inside, _))| inside.contains(',')) {
         Some((before, (inside, after))) => inside.split(',').map(|part| [before, part, after].concat()).collect(),
@@ -79,7 +84,7 @@ pub(crate) fn normalise(word: &str) -> Option<String> {
     let word = word.trim_start_matches(['(', '[']);
     let place = word.char_indices().skip(2).find(|&(_, c)| c == ':' || c == '#');
     let word = place.map_or(word, |(at, _)| &word[..at]).trim_end_matches(['.', ',', '!', '?', ')', ']', ' ']);
-    let word = word.replace("\\_", "_").replace('\\', "/");
+    let word = if word.contains('\\') { word.replace("\\_", "_").replace('\\', "/") } else { word.to_owned() };
     let parts: Vec<&str> = word.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
     let (root, end) = (if word.starts_with('/') { "/" } else { "" }, if word.ends_with('/') { "/" } else { "" });
     let is_placeholder =

@@ -15,6 +15,7 @@ fn objection() -> Vec<String> {
 
 #[test]
 fn a_thread_asks_for_a_draft_and_then_for_each_lens() {
+    panel(&json!({"labels": null, "comments": null}), "--get decision").prints("draft").warns("no Triage Report");
     panel(&thread(&[]), "").gives(json!({"decision": "draft", "round": 1, "status": "planning"}));
     panel(&thread(&[&round(1, None)[..2]]), "").gives(json!({
         "decision": "critique", "missing": ["B", "C"], "verdicts": {"A": "APPROVE", "B": null, "C": null},

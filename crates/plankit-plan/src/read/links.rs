@@ -1,8 +1,8 @@
 //! Matching what each task uses to the task that provides it.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
 
+use foldhash::{HashMap, HashMapExt};
 use plankit_markdown::{Document, Kind, Line, Note, Zone, inline};
 
 use super::declared::{self, Known};
@@ -227,8 +227,9 @@ impl User<'_> {
             names::imported(text).into_iter().for_each(|module| self.uses(LinkKind::Module, module, number));
         }
         if is_code && text.contains('.') && self.providers.has(LinkKind::File) {
-            let words =
-                text.split(|c: char| !c.is_alphanumeric() && !"./-_".contains(c)).filter(|word| word.contains('.'));
+            let words = text
+                .split(|c: char| !c.is_alphanumeric() && !matches!(c, '.' | '/' | '-' | '_'))
+                .filter(|word| word.contains('.'));
             let files = words.map(|word| word.trim_start_matches("../").trim_start_matches("./").trim_end_matches('.'));
             files.for_each(|file| self.uses(LinkKind::File, file, number));
         }

@@ -13,24 +13,10 @@ const DEFINERS: &[&str] = &[
 const EXPORTS: &[&str] = &["export", "pub", "public", "internal", "protected"];
 const IMPORTS: &[&str] = &["import", "from", "use", "using", "mod", "require", "include"];
 const METHODS: &[&str] = &["get", "post", "put", "patch", "delete"];
+#[rustfmt::skip]
 const INTRODUCING: &[&str] = &[
-    "add",
-    "adds",
-    "create",
-    "creates",
-    "define",
-    "defines",
-    "implement",
-    "implements",
-    "introduce",
-    "introduces",
-    "export",
-    "exports",
-    "expose",
-    "exposes",
-    "new",
-    "extract",
-    "declare",
+    "add", "adds", "create", "creates", "define", "defines", "implement", "implements", "introduce", "introduces",
+    "export", "exports", "expose", "exposes", "new", "extract", "declare",
 ];
 
 /// Names that say nothing about where they come from, in lower case and in order.
@@ -61,7 +47,11 @@ pub(super) enum Firmness {
 
 /// Words of code. Dots, hyphens and slashes divide them.
 pub(super) fn identifiers(text: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
-    text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+    text.split(|c: char| !is_identifier_part(c)).filter(|word| !word.is_empty())
+}
+
+fn is_identifier_part(c: char) -> bool {
+    c.is_ascii_alphanumeric() || c == '_'
 }
 
 pub(super) fn is_common(name: &str) -> bool {
@@ -119,10 +109,9 @@ pub(super) fn defined_in_code(text: &str, depth: u16) -> Option<(&str, Firmness)
 
 /// The members that a line declares as `name?: Type`, wherever in it they stand.
 pub(super) fn optional_fields(text: &str) -> impl Iterator<Item = &str> {
-    let before = text.split_inclusive('?').zip(text.split('?').skip(1)).filter(|(_, after)| after.starts_with(':'));
-    before
-        .filter_map(|(before, _)| identifiers(before).next_back())
-        .filter(|name| is_compound(name) && !is_common(name))
+    let marks = text.match_indices('?').filter(|(at, _)| text[at + 1..].starts_with(':'));
+    let name = |(at, _)| text[..at].rsplit(|c: char| !is_identifier_part(c)).next();
+    marks.filter_map(name).filter(|name| is_compound(name) && !is_common(name))
 }
 
 /// What a sentence says that it adds: "Add `parseFilter` and `GET /filters`".
@@ -161,7 +150,8 @@ pub(super) fn defined_in_prose(text: &str) -> Vec<(LinkKind, String)> {
 
 /// Whether a line of code registers a route: `app.get("/x", …)`, `@PostMapping("/x")`, `.route("/x", …)`.
 pub(super) fn registers_route(text: &str) -> bool {
-    let Some((call, arguments)) = text.split_once('(') else { return false };
+    let has_path = |(_, arguments): &(&str, &str)| arguments.starts_with(['"', '\'', '`']);
+    let Some((call, _)) = text.split_once('(').filter(has_path) else { return false };
     let mut words = identifiers(call).rev();
     let (name, receiver) = (words.next().unwrap_or_default(), words.next().unwrap_or_default().to_ascii_lowercase());
     let method = name.trim_start_matches("Map").trim_start_matches("Http").trim_end_matches("Mapping");
@@ -169,10 +159,7 @@ pub(super) fn registers_route(text: &str) -> bool {
         || name.starts_with("Map")
         || ["app", "router", "server", "routes", "fastify"].iter().any(|word| receiver.ends_with(word))
         || matches!(&*receiver, "r" | "e" | "g" | "mux");
-    let has_path = arguments.starts_with(['"', '\'', '`']);
-    has_path
-        && (is_one_of(name, &["route", "HandleFunc", "Handle", "RequestMapping"])
-            || (serves && is_one_of(method, METHODS)))
+    is_one_of(name, &["route", "HandleFunc", "Handle", "RequestMapping"]) || (serves && is_one_of(method, METHODS))
 }
 
 /// The routes in a line, with every parameter written `{}`.
@@ -200,10 +187,11 @@ pub(super) fn imported(text: &str) -> Vec<&str> {
     let first = identifiers(text).find(|word| *word != "pub").unwrap_or_default();
     // Go lists its imports as bare strings.
     let is_bare = text.starts_with('"') && text.ends_with('"') && text.contains('/') && !text.contains(' ');
-    if !IMPORTS.contains(&first)
-        && !is_bare
-        && !["require(", "import(", " from '", " from \""].iter().any(|mark| text.contains(mark))
-    {
+    let is_inline = || {
+        text.contains(['"', '\''])
+            && ["require(", "import(", " from '", " from \""].iter().any(|mark| text.contains(mark))
+    };
+    if !IMPORTS.contains(&first) && !is_bare && !is_inline() {
         return Vec::new();
     }
     match text.rsplit(['"', '\'']).nth(1) {

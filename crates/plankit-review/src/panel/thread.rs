@@ -2,7 +2,7 @@
 
 use plankit_markdown::inline::is_one_of;
 use plankit_markdown::{Document, Note};
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 
 use super::post::{self, Post, Topic};
 
@@ -10,10 +10,16 @@ use super::post::{self, Post, Topic};
 #[derive(Clone, Debug, Default, Deserialize)]
 pub struct Thread {
     pub number: Option<u64>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "list")]
     pub labels: Vec<Label>,
+    #[serde(deserialize_with = "list")]
     pub comments: Vec<Comment>,
     pub assignees: Option<Vec<Author>>,
+}
+
+/// `gh` may print an empty list as null.
+fn list<'de, D: Deserializer<'de>, T: Deserialize<'de>>(deserializer: D) -> Result<Vec<T>, D::Error> {
+    Option::deserialize(deserializer).map(Option::unwrap_or_default)
 }
 
 #[derive(Clone, Debug, Deserialize)]
