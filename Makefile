@@ -1,0 +1,52 @@
+PREFIX ?= $(HOME)/.local
+CARGO ?= cargo
+
+# The scripts take these from the environment, where spaces and quotes need no escaping.
+export PREFIX DESTDIR
+build install dist man demo parity bench limits: export PLANKIT_BIN := $(abspath $(or $(CARGO_TARGET_DIR),target))/release
+
+.PHONY: build demo test test-integration lint parity bench limits man install uninstall dist
+
+build:
+	$(CARGO) build --release --locked
+
+demo: build
+	@scripts/demo.sh
+
+test:
+	$(CARGO) test --workspace --locked
+
+# The tests that need gh or GNU parallel.
+test-integration:
+	$(CARGO) test --workspace --locked --tests -- --ignored
+
+# Needs shellcheck and mandoc.
+lint:
+	$(CARGO) fmt --all --check
+	$(CARGO) clippy --workspace --all-targets --locked -- -D warnings
+	shellcheck -x bin/*.sh hooks/*.sh scripts/*.sh tests/*/*.sh .ci/run
+	mandoc -T lint -W error man/*
+
+# Needs python3 with venv.
+parity: build
+	@scripts/parity.sh
+
+# Needs hyperfine, GNU time, npm, and python3 with venv.
+bench: build
+	@scripts/bench.sh
+
+# Needs GNU time and timeout.
+limits: build
+	@scripts/limits.sh
+
+man: build
+	scripts/man.sh man
+
+install: build
+	@scripts/install.sh
+
+uninstall:
+	@scripts/install.sh --uninstall
+
+dist: build
+	@scripts/dist.sh

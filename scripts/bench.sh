@@ -1,0 +1,102 @@
+#!/bin/sh
+# Prints the tables of docs/measurements.md. Each ratio is between medians of one hyperfine run.
+set -eu
+# shellcheck source=scripts/common.sh
+. "$(dirname "$0")/common.sh"
+
+generate() { "$repository/scripts/generate.sh" "$@"; }
+
+# medians RUNS [OPTION...] COMMAND... prints each command's median time in seconds.
+medians() {
+    runs=$1
+    shift
+    hyperfine --shell=none --warmup 3 --runs "$runs" --export-csv times.csv "$@" >/dev/null 2>hyperfine.log || cat hyperfine.log >&2
+    awk -F, 'NR > 1 { printf "%s ", $(NF - 4) }' times.csv
+}
+
+# The command's peak resident memory, in KiB.
+memory() {
+    eval "env time -f %M -o memory.txt $1" >/dev/null 2>&1
+    cat memory.txt
+}
+
+# beside_true COMMAND [OPTION...]
+beside_true() {
+    line=$1
+    shift
+    echo "$(medians 500 "$@" /bin/true "$line") $(memory "$line")" |
+        awk -v line="$line" '{ printf "| `%s` | %.2f | %.1f | %.1f |\n", line, $2 * 1000, $2 / $1, $3 / 1024 }'
+}
+
+# versus LABEL OURS THEIRS
+versus() {
+    medians 60 --ignore-failure "$2" "$3" |
+        awk -v label="$1" '{ printf "| %s | %.2f | %.1f | %.0f |\n", label, $1 * 1000, $2 * 1000, $2 / $1 }'
+}
+
+wrapper() { versus "\`$1.sh\`" "$1.sh $2" "$python $helpers/$1.py $2"; }
+
+# growth LABEL COMMAND, in which @ stands for the small input and then the large.
+growth() {
+    small=$(echo "$2" | sed 's/@/small/') large=$(echo "$2" | sed 's/@/large/')
+    echo "$(medians 30 "$small" "$large") $(memory "$small") $(memory "$large")" |
+        awk -v label="$1" '{ printf "| %s | %.1f | %.1f | %.1f | %.1f |\n", label, $1 * 1000, $2 * 1000, $2 / $1, $4 / $3 }'
+}
+
+# checkpoints FOLDER COUNT
+checkpoints() {
+    mkdir -p "$1/.workflow_artifacts/t"
+    cp plan.md "$1/.workflow_artifacts/t/current-plan.md"
+    first=$(checkpoint save --project-root "$1" --task t --round 1 --phase plan --get checkpoint)
+    for number in $(seq 2 "$2"); do cp "$first" "${first%.md}$number.md"; done
+}
+
+install_quoin
+npm install --silent --prefix "$work/openspec" @fission-ai/openspec
+export OPENSPEC_TELEMETRY=0 DO_NOT_TRACK=1 XDG_CONFIG_HOME="$work/config"
+mkdir -p "$work/project/openspec/changes/catalogue"
+cd "$work/project"
+generate plan 12 >plan.md
+generate review 21 >review.md
+generate writers 40 >openspec/changes/catalogue/tasks.md
+printf '## Tasks\n1. ⏳ T-01: Build it\n' >quoin.md
+checkpoints . 1
+for size in small:1 large:10; do
+    name=${size%:*} times=${size#*:}
+    generate plan $((times * 200)) >"$name-plan.md"
+    generate writers $((times * 1000)) >"$name-writers.md"
+    generate review $((times * 500)) >"$name-review.md"
+    generate thread $((times * 1000)) >"$name-thread.json"
+    checkpoints "$name" $((times * 200))
+done
+
+echo "plan.md is $(wc -c <plan.md) bytes and review.md $(wc -c <review.md); OpenSpec is $("$work/openspec/node_modules/.bin/openspec" --version)."
+printf '\n| Command | ms | Times /bin/true | MiB |\n|---|--:|--:|--:|\n'
+beside_true 'path-resolve --task t --stage 2'
+beside_true 'triage add retries to the payment client'
+beside_true 'triage large: max_rounds: 3 stage 2 of t'
+beside_true 'classify-critic review.md'
+beside_true 'plan-ticks plan.md'
+beside_true 'group-tasks plan.md --strategy waves'
+beside_true 'checkpoint resume --task t'
+cp plan.md edit.md
+beside_true 'plan-ticks tick edit.md 12' --prepare 'cp plan.md edit.md'
+beside_true 'plan-ticks claim plan.md 4 --owner w'
+beside_true 'checkpoint save --task t --sid s --round 1 --phase plan'
+
+printf '\n| Command | ms | Peer, ms | Times faster |\n|---|--:|--:|--:|\n'
+wrapper path_resolve '--task t --stage 2'
+wrapper classify_critic_issues '--critic-response review.md'
+wrapper plan_tasks 'status --plan quoin.md'
+wrapper get_session_uuid '--phase plan'
+wrapper thorough_plan_checkpoint '--project-root . --task t --sid s --round 1 --phase plan'
+versus "\`plan-ticks\`, beside \`openspec list --json\`" 'plan-ticks openspec/changes/catalogue/tasks.md' \
+    "$work/openspec/node_modules/.bin/openspec list --json"
+
+printf '\n| Input | ms | Ten times as much, ms | Time grows | Memory grows |\n|---|--:|--:|--:|--:|\n'
+growth '200 tasks with code, grouped' 'group-tasks @-plan.md --strategy waves'
+growth '1,000 tasks that write one file, read' 'plan-ticks @-writers.md'
+growth '1,000 tasks that write one file, grouped' 'group-tasks @-writers.md --strategy waves'
+growth '500 findings' 'classify-critic @-review.md'
+growth '1,000 comments' 'classify-critic panel @-thread.json'
+growth '200 checkpoints' 'checkpoint resume --task t --project-root @'

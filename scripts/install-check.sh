@@ -1,0 +1,49 @@
+#!/bin/sh
+# Installs the last commit from a tarball and from a git URL, removes the build, and uses each installation.
+set -eu
+# shellcheck source=scripts/common.sh
+. "$(dirname "$0")/common.sh"
+
+# use BIN: with nothing else of plankit in reach, group and tick a plan and judge a review.
+use() {
+    rm -rf "$work/user"
+    cp -R "$repository/examples/library" "$work/user"
+    # shellcheck disable=SC2016 # The inner shell expands these.
+    (cd "$work/user" && env -i PATH="$1:/usr/bin:/bin" sh -euc '
+        test "$(plan-ticks plan.md | group-tasks --strategy waves --get next.route)" = parallel
+        plan-ticks tick plan.md 1 2 >/dev/null && plan-ticks check plan.md 1 2 >/dev/null
+        test "$(classify-critic decide . --round 1 --get decision)" = revise' 2>"$work/log") || { cat "$work/log" && exit 1; }
+}
+
+git clone --quiet "$repository" "$work/clone"
+(
+    unset PLANKIT_BIN
+    export CARGO_TARGET_DIR="$work/build"
+    cd "$work/clone"
+    make -s dist >/dev/null
+    make -s install DESTDIR="$work/staged" PREFIX=/usr >/dev/null
+    test -f "$work/staged/usr/share/man/man7/plankit.7"
+    make -s uninstall DESTDIR="$work/staged" PREFIX=/usr >/dev/null
+    test -z "$(find "$work/staged" -type f)"
+    # shellcheck disable=SC2086 # One word for each tool.
+    cargo install --quiet --locked --root "$work/cargo" --git "file://$work/clone" $tools
+)
+mkdir "$work/any where" "$work/links"
+tar -C "$work/any where" --strip-components 1 -xzf "$work"/clone/dist/*.tar.gz
+rm -rf "$work/clone" "$work/build"
+
+use "$work/cargo/bin"
+use "$work/any where/bin"
+
+# The wrappers find the tools and their briefs through symlinks, with no tool on PATH.
+ln -s "$work/any where/bin/"*.sh "$work/links"
+cd "$work/user"
+bare() { env -i PATH="$work/links:/usr/bin:/bin" "$@"; }
+# shellcheck disable=SC2016
+bare thorough-plan.sh 'small: fines' -- sh -c 'grep -q "# Planner" && cp plan.md "$PLANKIT_OUTPUT"' >/dev/null
+echo '{}' | bare "$work/any where/share/plankit/hooks/session-start.sh" | grep -q 'Active plan'
+bare run-plan.sh plan.md -j 2 -- cat >/dev/null 2>&1
+for shell in bash:bash-completion/completions zsh:zsh/site-functions fish:fish/vendor_completions.d; do
+    for file in "$work/any where/share/${shell#*:}"/*; do "${shell%:*}" -n "$file"; done
+done
+echo 'The tarball and the git installation both work.'

@@ -1,0 +1,48 @@
+#!/bin/sh
+# Installs the built tools and all that goes with them under $DESTDIR$PREFIX, or removes them with --uninstall.
+set -eu
+# shellcheck source=scripts/common.sh
+. "$(dirname "$0")/common.sh"
+
+# Make passes PREFIX=~/x on as it is when the shell has not expanded it.
+case ${PREFIX:?} in [~]/*) PREFIX=$HOME/${PREFIX#?/} ;; esac
+root=${DESTDIR-}$PREFIX
+case $root in /*) ;; *) root=$PWD/$root ;; esac
+
+# put MODE FROM TO
+if [ "${1-}" = --uninstall ]; then
+    put() { rm -f "$root/$3"; }
+else
+    put() { mkdir -p "$root/${3%/*}" && install -m "$1" "$2" "$root/$3"; }
+fi
+completion() {
+    [ ! -x "$PLANKIT_BIN/$tool" ] || "$tool" --generate "$1" >"$work/completion"
+    put 644 "$work/completion" "share/$2"
+}
+
+umask 022
+cd "$repository"
+for tool in $tools; do
+    put 755 "$PLANKIT_BIN/$tool" "bin/$tool"
+    completion bash "bash-completion/completions/$tool"
+    completion zsh "zsh/site-functions/_$tool"
+    completion fish "fish/vendor_completions.d/$tool.fish"
+done
+for page in man/*; do
+    put 644 "$page" "share/man/man${page##*.}/${page#man/}"
+done
+find bin skills hooks .claude-plugin LICENSE -type f | while read -r file; do
+    if [ -x "$file" ]; then mode=755; else mode=644; fi
+    case $file in
+    bin/*) put "$mode" "$file" "$file" ;;
+    *) put "$mode" "$file" "share/plankit/$file" ;;
+    esac
+done
+
+if [ "${1-}" = --uninstall ]; then
+    [ ! -d "$root/share/plankit" ] || find "$root/share/plankit" -depth -type d -empty -delete
+    echo "Removed plankit from $root."
+else
+    echo "Installed plankit in $root."
+    case :$PATH: in *":$PREFIX/bin:"*) ;; *) [ -n "${DESTDIR-}" ] || echo "Add $root/bin to your PATH." ;; esac
+fi

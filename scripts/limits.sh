@@ -1,0 +1,81 @@
+#!/bin/sh
+# Gives each reader hostile inputs at the size limit, with 1 GB of address space and 5 seconds.
+# Prints the slowest call, and each that ends in anything but a result or a refusal.
+# shellcheck disable=SC2016 # The backticks are Markdown.
+set -eu
+# shellcheck source=scripts/common.sh
+. "$(dirname "$0")/common.sh"
+cd "$work"
+mkdir -p .workflow_artifacts/t .workflow_artifacts/memory/checkpoints
+ln -s "$work/input" .workflow_artifacts/t/architecture.md
+ln -s "$work/input" .workflow_artifacts/memory/checkpoints/thorough-plan-progress-s.md
+ln -s input critic-response-1.md
+ln -s input critic-response-2.md
+status=0
+
+# try NAME COMMAND...
+try() {
+    name=$1
+    shift
+    for line; do
+        code=0
+        env time -q -a -o times.txt -f "%e s, %M KiB: $line on $name" \
+            sh -c "ulimit -v 1000000; exec timeout 5 $line" <input >/dev/null 2>&1 || code=$?
+        [ "$code" -le 2 ] || { echo "FAILED with $code: $line on $name" && status=1; }
+    done
+}
+
+# fill START UNIT: START, then UNIT over and over up to the limits. Each @ in UNIT counts up.
+fill() {
+    awk -v start="$1" -v unit="$2" 'BEGIN {
+        printf "%s", start
+        parts = split(unit, part, "@"); lines = split(unit, unused, "\n") - 1
+        for (n = 1; size < 16000000 && n * lines < 1990000; n++) {
+            text = part[1]; for (p = 2; p <= parts; p++) text = text n part[p]
+            printf "%s", text; size += length(text)
+        }
+    }' >input
+}
+
+plan() {
+    fill "$1" "$2"
+    try "[$(printf '%s' "$1$2" | tr '\\%' '|#')]" plan-ticks 'group-tasks --strategy waves' 'plan-ticks tick - 1' 'plan-ticks lint'
+}
+other() {
+    fill "$2" "$3"
+    try "[$(printf '%s' "$2$3" | tr '\\%' '|#')]" "$1"
+}
+
+tasks='### Task 2: A\n- Produces: `makeThing`\n**Files:**\n- Create: `src/a.rs`\n### Task 1: B\n'
+for unit in '[' '> ' '(' '`a' '**' 'a/' 'a.rs ' '`src/f@.rs` ' '\n' '```a\n' '<!--\n' '- [ ] a\n' '- [~] a\n' '# a\n' \
+    'Edit `src/f@.rs`\n' 'Add `makeThing@`\n' 'Depends on: 2\n' '- Consumes: `x@`\n' '### Task @: C\n'; do
+    plan "$tasks" "$unit"
+done
+plan "$tasks"'**Files:**\n' '- Create: `src/d@/*.rs`\n'
+plan "$tasks"'```\n' 'export function makeThing@() {}\n'
+plan '- [ ] 1. A\n## Outstanding concerns\n' '- Task 1 (security, fix-now): n@\n'
+plan '## Tasks\n- T-01: A\n' '  - T-01 a\n'
+awk 'BEGIN { for (n = 1; n <= 5000; n++) { printf "%s- [ ] %d. A\n", pad, n; pad = pad (n % 2 ? "\t" : "") } }' >input
+try 'deep nesting' plan-ticks group-tasks
+"$repository/scripts/generate.sh" writers 20000 >input
+try '20,000 tasks' plan-ticks 'group-tasks --format make' 'group-tasks --format mermaid' 'group-tasks - --fix'
+
+for unit in '[' '**' 'MAJ-1 ' '- a\n' '- **[MAJ-@] Gap w@**\n' '### Major\n' '| a | b |\n' 'a\n' 'Verdict: x\n' '```a\n'; do
+    other classify-critic '## Verdict: REVISE\n## Major\n' "$unit"
+done
+other 'classify-critic decide .' '## Verdict: REVISE\n## Major\n' '- The gap w@ is wide\n'
+thread='## Plan Draft\n## Critic A\nVerdict: REVISE-MAJOR\nKey concerns:\n'
+for unit in '- gap w@\n' '  - gap\n' '## Critic B\n' '## Refute - correctness: gap\nOutcome: STANDS\n' '- w@\n## Refute A: A@\nOutcome: STANDS\n'; do
+    other 'classify-critic panel' "$thread- a\n" "$unit"
+done
+other 'classify-critic panel' '{"comments": ' '['
+other triage '' 'stage max_rounds: '
+other 'triage x --files -' '' 'd@/f.rs\n'
+other 'path-resolve --task t --stage zz' '## Stage decomposition\n' '- S-@: a\n'
+other 'checkpoint resume --task t' '' '## a\n'
+head -c 16000000 /dev/urandom | tr -d '\000' >input
+try 'binary data' plan-ticks classify-critic 'classify-critic panel' triage
+try 'an endless pipe' 'yes | timeout 5 plan-ticks' 'yes | timeout 5 classify-critic'
+
+echo "$(wc -l <times.txt) calls. The slowest took $(sort -rn times.txt | head -1)"
+exit "$status"
