@@ -30,7 +30,7 @@ fill() {
     awk -v start="$1" -v unit="$2" 'BEGIN {
         printf "%s", start
         parts = split(unit, part, "@"); lines = split(unit, unused, "\n") - 1
-        for (n = 1; size < 16000000 && n * lines < 1990000; n++) {
+        for (n = 1; size < 16000000 && n * lines < 990000; n++) {
             text = part[1]; for (p = 2; p <= parts; p++) text = text n part[p]
             printf "%s", text; size += length(text)
         }
@@ -67,6 +67,11 @@ other 'classify-critic decide .' '## Verdict: REVISE\n## Major\n' '- The gap w@ 
 thread='## Plan Draft\n## Critic A\nVerdict: REVISE-MAJOR\nKey concerns:\n'
 for unit in '- gap w@\n' '  - gap\n' '## Critic B\n' '## Refute - correctness: gap\nOutcome: STANDS\n' '- w@\n## Refute A: A@\nOutcome: STANDS\n'; do
     other 'classify-critic panel' "$thread- a\n" "$unit"
+done
+concerns=$(awk 'BEGIN { for (n = 1; n <= 5000; n++) printf "- gap w%d\\n", n }')
+for unit in '## Refute A: A@\nOutcome: STANDS\n' '## Refute A: gap w@\nOutcome: REFUTED\n'; do
+    fill "$thread$concerns" "$unit"
+    try '5,000 concerns' 'classify-critic panel --retried'
 done
 other 'classify-critic panel' '{"comments": ' '['
 other triage '' 'stage max_rounds: '

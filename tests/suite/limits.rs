@@ -20,6 +20,30 @@ fn too_many_tasks_or_dependencies_are_refused() {
 }
 
 #[test]
+fn too_many_lines_paths_or_findings_are_refused() {
+    Project::with("plan.md", "\n".repeat(1_000_001)).run("plan-ticks plan.md").refuses("limit of 1,000,000 lines");
+    let paths = format!("### Task 1: A\nFiles: {}", "a.rs ".repeat(250_001));
+    Project::with("plan.md", paths).run("plan-ticks plan.md").refuses("limit of 250,000");
+    let findings = format!("## Major\n{}", "- A\n".repeat(100_002));
+    Project::with("review.md", findings).run("classify-critic review.md").refuses("limit of 100,000");
+}
+
+#[test]
+fn every_path_of_a_long_list_is_read() {
+    let paths: String = (1..=300).map(|n| format!("f{n}.rs, ")).collect();
+    Project::with("plan.md", format!("### Task 1: A\nFiles: {paths}"))
+        .run("plan-ticks plan.md --get tasks.0.files.299")
+        .prints("f300.rs");
+}
+
+#[test]
+fn warnings_past_a_thousand_are_counted_and_not_listed() {
+    let outcome = Project::with("plan.md", "- [~] A\n".repeat(1500)).run("plan-ticks plan.md");
+    outcome.warns("501 more warnings are left out").warns("plan.md:1500:");
+    assert_eq!(outcome.json()["warnings"].as_array().unwrap().len(), 1000);
+}
+
+#[test]
 fn binary_data_is_refused() {
     for reader in READERS {
         Project::with("data", (0..=255).collect::<Vec<u8>>()).run(&format!("{reader} < data")).refuses("NUL bytes");

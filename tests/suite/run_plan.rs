@@ -65,7 +65,9 @@ fn a_tbd_or_a_cycle_is_refused_before_anything_runs() {
 
 #[test]
 fn an_interrupted_or_killed_run_leaves_a_plan_that_a_second_run_continues() {
-    for signal in ["INT", "KILL"] {
+    // A job started in the background ignores SIGINT, and so do all its children.
+    let interrupt = if Project::empty().run("kill -INT $$").status.is_none() { "INT" } else { "TERM" };
+    for signal in [interrupt, "KILL"] {
         let project = project(PLAN, &format!("[ $PLANKIT_TASK != T2 ] || {{ kill -{signal} 0; sleep 60; }}"));
         let mut run = project.command("TMPDIR=$PWD exec run-plan.sh 'my plan.md' -- agent");
         assert!(!run.process_group(0).stdin(Stdio::null()).output().unwrap().status.success());

@@ -21,7 +21,9 @@ pub fn draw(graph: &Graph, strategy: Strategy) -> String {
         format!("t{task}[\"{}\"]:::{state}", escape(&label))
     };
     let mut lines = vec!["flowchart LR".to_owned()];
+    let mut group_of = vec![0; plan.tasks.len()];
     for (group, number) in graph.groups(strategy).iter().zip(1..) {
+        group.iter().for_each(|&task| group_of[task] = number);
         lines.push(format!("  subgraph g{number}[\"Group {number}\"]"));
         lines.extend(group.iter().map(|&task| format!("    {}", node(task))));
         lines.push("  end".to_owned());
@@ -36,12 +38,6 @@ pub fn draw(graph: &Graph, strategy: Strategy) -> String {
         lines.push(format!("  t{} {arrow} t{}", edge.depends_on, edge.task));
     }
     // A barrier is an order too; without it, a plan with no edges would look all parallel.
-    let mut group_of = vec![0; plan.tasks.len()];
-    graph
-        .groups(strategy)
-        .iter()
-        .zip(1..)
-        .for_each(|(group, number)| group.iter().for_each(|&task| group_of[task] = number));
     for pair in graph.stages(strategy).windows(2) {
         let last = pair[0].iter().map(|&task| group_of[task]).max().unwrap_or(0);
         lines.push(format!("  g{last} ==> g{}", last + 1));

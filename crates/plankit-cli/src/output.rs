@@ -4,7 +4,7 @@ use clap::{Args, ValueEnum};
 use plankit_markdown::Note;
 use serde::Serialize;
 
-use crate::{Error, Reply, Result, select};
+use crate::{Error, Reply, Result, reply, select};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Format {
@@ -46,6 +46,7 @@ impl Output {
         warnings: Vec<Note>,
         md: impl FnOnce(&T) -> String,
     ) -> Result<Reply> {
+        let warnings = reply::abridged(warnings);
         let whole = WithWarnings { result, warnings: &warnings };
         let unwritable =
             |error: serde_json::Error| Error::input(format!("the result cannot be written as JSON: {error}"));

@@ -9,6 +9,7 @@ use plankit_markdown::Note;
 use crate::{Error, Result, generate};
 
 pub(crate) const NO_INPUT: &str = "no input; give a path, or pipe it in";
+const MOST_WARNINGS: usize = 1000;
 
 /// What a command prints, and how it exits.
 #[derive(Debug, Default)]
@@ -40,9 +41,19 @@ impl Reply {
 
     /// Adds the reasons for a no, which go to stderr so that `make` shows them whatever the format.
     pub fn because(mut self, reasons: impl IntoIterator<Item = Note>) -> Self {
-        self.warnings.extend(reasons);
+        self.warnings.extend(abridged(reasons.into_iter().collect()));
         self
     }
+}
+
+/// The first warnings and the last, with a count of any between them.
+pub(crate) fn abridged(mut notes: Vec<Note>) -> Vec<Note> {
+    if notes.len() > MOST_WARNINGS {
+        let between = MOST_WARNINGS - 2..notes.len() - 1;
+        let count = Note::new(format!("{} more warnings are left out; mend these first", between.len()));
+        notes.splice(between, [count]);
+    }
+    notes
 }
 
 /// Parses the arguments, calls `run`, and prints what it gives.

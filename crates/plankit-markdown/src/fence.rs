@@ -4,6 +4,9 @@ use std::ops::RangeInclusive;
 
 use crate::{Kind, Line, Note, Zone};
 
+/// Past this many open fences, one more warning tells the reader nothing.
+const DEEPEST_NOTED: usize = 100;
+
 /// A line that opens or closes a fence.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Fence {
@@ -50,12 +53,12 @@ impl Nesting {
         }
         if fence.has_info {
             let (first, second) = (outer.index + 1, line.number);
-            let message = format!(
-                "the fence opened on line {first} holds another opener (line {second}); \
-                 close it, or give the outer fence more {}",
-                if fence.symbol == '`' { "backticks" } else { "tildes" }
-            );
-            if self.notes.last().is_none_or(|note| note.line != Some(first)) {
+            if self.open.len() <= DEEPEST_NOTED && self.notes.last().is_none_or(|note| note.line != Some(first)) {
+                let symbols = if fence.symbol == '`' { "backticks" } else { "tildes" };
+                let message = format!(
+                    "the fence opened on line {first} holds another opener (line {second}); \
+                     close it, or give the outer fence more {symbols}"
+                );
                 self.notes.push(Note::at(first, message));
             }
             self.open.push(fence);

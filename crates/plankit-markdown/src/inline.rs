@@ -36,7 +36,6 @@ impl<'a> Field<'a> {
         let (name, colon) = head.find(':').map(|at| (at, 1)).or_else(|| head.find('：').map(|at| (at, 3)))?;
         let (name, mut value) = (&text[..name], &text[name + colon..]);
         // What was opened before the name closes after the colon, innermost first.
-
         for (opener, closer) in WRAPPERS {
             value = value.strip_prefix(closer).filter(|_| name.matches(opener).count() % 2 == 1).unwrap_or(value);
         }

@@ -6,18 +6,10 @@ use serde::Serialize;
 
 use crate::{Source, path};
 
+#[rustfmt::skip]
 const ACCEPTANCE: &[&str] = &[
-    "done when",
-    "expect*",
-    "acceptance",
-    "verif*",
-    "success criteria",
-    "definition of done",
-    "ac",
-    "预期*",
-    "期望*",
-    "验收*",
-    "验证*",
+    "done when", "expect*", "acceptance", "verif*", "success criteria", "definition of done", "ac", "预期*", "期望*",
+    "验收*", "验证*",
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

@@ -3,6 +3,8 @@
 use plankit_markdown::inline;
 
 const LONGEST: usize = 300;
+/// The limit on the paths that a plan's tasks mention. A line is searched only until it is past.
+pub(crate) const MOST_MENTIONS: usize = 250_000;
 
 #[rustfmt::skip]
 const EXTENSIONS: &[&str] = &[
@@ -54,6 +56,9 @@ pub(crate) fn mentions(text: &str) -> Vec<Mention> {
             let at = word.as_ptr().addr() - text.as_ptr().addr();
             let paths = alternatives(word).into_iter().filter_map(|word| normalise(&word));
             found.extend(paths.filter(|path| is_path(path, quoted)).map(|path| Mention { path, at }));
+            if found.len() > MOST_MENTIONS {
+                return found;
+            }
         }
     }
     found

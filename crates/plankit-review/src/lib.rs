@@ -21,6 +21,7 @@ mod sections;
 mod severity;
 mod similar;
 mod summary;
+mod tag;
 mod verdict;
 
 pub use bailout::may_bail_out;

@@ -44,7 +44,7 @@ impl Review {
         if verdict.is_none() && warnings.len() == before {
             verdict = verdict::read(&doc, |_| false, &mut warnings);
         }
-        let findings = finding::read(&lines, verdict, &mut warnings);
+        let findings = finding::read(&lines, verdict, &mut warnings)?;
         if verdict.is_none() && findings.is_empty() {
             let cause =
                 warnings.pop().unwrap_or(Note::new("end the review with `## Verdict: PASS` or `## Verdict: REVISE`"));

@@ -11,7 +11,7 @@ use crate::{Error, Result};
 
 const MOST_BYTES: usize = 16 << 20;
 /// Each line costs memory, even an empty one.
-const MOST_LINES: usize = 2_000_000;
+const MOST_LINES: usize = 1_000_000;
 
 /// A decoded input.
 #[derive(Debug)]
@@ -45,7 +45,7 @@ impl Text {
             return refuse("holds NUL bytes, so it is binary, or UTF-16 with no byte order mark; save it as UTF-8");
         }
         if content.len() > MOST_LINES && ['\n', '\r'].iter().any(|&end| content.matches(end).count() > MOST_LINES) {
-            return refuse("longer than the limit of 2,000,000 lines for an input; split it");
+            return refuse("longer than the limit of 1,000,000 lines for an input; split it");
         }
         let warning = malformed.then(|| {
             let line = content.split('\u{fffd}').next().map_or(1, |before| before.matches('\n').count() + 1);

@@ -7,32 +7,13 @@ use plankit_markdown::{Document, Note};
 
 use super::Entry;
 use super::fields::{self, Fields, Role};
+use super::references::{Known, check_total};
 use crate::Plan;
 use crate::dialect::Dialect;
-use crate::id::{self, Id};
-
-/// Ranges let a short plan declare a dependency for every pair of tasks.
-const MOST_DEPENDENCIES: usize = 500_000;
+use crate::id;
 
 const DEPENDS: &[&str] =
     &["depends on", "depend on", "dependent on", "depends:", "blocked on", "blocked by", "requires", "(after"];
-const TASK: &[&str] = &["task", "tasks", "任务", "タスク", "tarea", "tareas", "tâche", "aufgabe", "задача"];
-/// What follows one of these is a remark, and not a dependency.
-const REMARKS: &[&str] = &[
-    "alongside",
-    "beside",
-    "parallel",
-    "concurrently",
-    "independent",
-    "independently",
-    "blocks",
-    "unblocks",
-    "before",
-    "not",
-    "unlike",
-    "can",
-    "may",
-];
 
 /// A claim of independence, as a slice of the document.
 #[derive(Clone, Copy, Debug)]
@@ -116,11 +97,6 @@ pub(super) fn read(
     Ok(known)
 }
 
-pub(super) fn check_total(dependencies: usize) -> Result<(), Note> {
-    let message = "more dependencies than the limit of 500,000 for a plan; name only the direct ones";
-    if dependencies > MOST_DEPENDENCIES { Err(Note::new(message)) } else { Ok(()) }
-}
-
 fn after_depends(text: &str) -> Option<&str> {
     let lower = text.to_ascii_lowercase();
     let (at, phrase) = DEPENDS.iter().find_map(|phrase| Some((lower.find(phrase)?, phrase)))?;
@@ -141,93 +117,14 @@ fn noted(doc: &Document, entries: &[Entry], known: &Known) -> HashMap<String, Ve
     let section = doc.section("dependencies").filter(after_tasks).unwrap_or_default();
     for line in doc.lines[section].iter().filter(|line| line.is_prose() && line.is_item()).take(1000) {
         let Some((subject, rest)) = id::split(inline::undecorated(line.content)) else { continue };
-        let (Some(subject), rest) = (known.find(subject), inline::undecorated(rest)) else { continue };
-        let subject = &known.ids[subject];
+        let (Some(subject), rest) = (known.id(subject), inline::undecorated(rest)) else { continue };
         let real =
-            |text| known.listed(text).into_iter().filter(|id| known.find(id).is_some() && id != subject).take(100);
+            |text| known.listed(text).into_iter().filter(|id| known.id(id).is_some_and(|id| id != subject)).take(100);
         if let Some(text) = rest.strip_prefix("depends on ") {
-            noted.entry(subject.clone()).or_default().extend(real(text));
+            noted.entry(subject.to_owned()).or_default().extend(real(text));
         } else if let Some(text) = rest.strip_prefix("blocks ") {
-            real(text).for_each(|id| noted.entry(id).or_default().push(subject.clone()));
+            real(text).for_each(|id| noted.entry(id).or_default().push(subject.to_owned()));
         }
     }
     noted
-}
-
-/// The plan's ids, for reading references to them.
-pub(super) struct Known {
-    ids: Vec<String>,
-    /// By number, so that `T1` finds `T001`.
-    positions: HashMap<Id, usize>,
-    prefixes: HashSet<String>,
-}
-
-impl Known {
-    fn of(plan: &Plan) -> Self {
-        let ids: Vec<String> = plan.tasks.iter().map(|task| task.id.clone()).collect();
-        let positions: HashMap<Id, usize> = ids.iter().enumerate().rev().map(|(at, id)| (Id::parse(id), at)).collect();
-        Self { prefixes: positions.keys().map(|id| id.prefix.clone()).collect(), ids, positions }
-    }
-
-    fn find(&self, name: &str) -> Option<usize> {
-        let mut id = Id::parse(name);
-        if id.prefix.is_empty() && !self.prefixes.contains("") {
-            id.prefix = "T".to_owned();
-        }
-        self.positions.get(&id).copied()
-    }
-
-    /// The ids in a list of dependencies. One that no task has is kept as written.
-    fn listed(&self, text: &str) -> Vec<String> {
-        if fields::is_nothing(text) { Vec::new() } else { self.references(text, true) }
-    }
-
-    /// The ids that a sentence names as tasks: `Tasks 1–4`, `T003`.
-    pub fn named(&self, text: &str) -> Vec<String> {
-        if fields::is_nothing(text) { Vec::new() } else { self.references(text, false) }
-    }
-
-    /// `expected` says that a bare number here is an id.
-    fn references(&self, text: &str, mut expected: bool) -> Vec<String> {
-        let (mut ids, mut rest) = (Vec::new(), inline::uncommented(text));
-        let (mut last, mut is_range, mut in_list) = (None::<usize>, false, expected);
-        while let Some(c) = rest.chars().next().filter(|_| ids.len() <= MOST_DEPENDENCIES) {
-            let is_own = |id: &str| self.prefixes.contains(&Id::parse(id).prefix) && !id.starts_with(char::is_numeric);
-            if let Some((name, after)) =
-                id::split(rest).filter(|(id, _)| is_own(id) || (expected && id.starts_with(char::is_numeric)))
-            {
-                let found = self.find(name);
-                match (last.filter(|_| is_range), found) {
-                    (Some(from), Some(to)) if from < to => ids.extend_from_slice(&self.ids[from + 1..=to]),
-                    _ => ids.push(found.map_or(name, |at| &self.ids[at]).to_owned()),
-                }
-                (last, is_range, expected, in_list, rest) = (found, false, false, true, after);
-                continue;
-            }
-            let length =
-                rest.find(|next: char| !next.is_alphabetic() || next.is_ascii() != c.is_ascii()).unwrap_or(rest.len());
-            let (word, after) = rest.split_at(length.max(c.len_utf8()));
-            rest = after;
-            match word {
-                "-" | "–" | "…" | "~" | "to" | "through" if in_list => (is_range, expected) = (true, true),
-                "." if rest.starts_with('.') && in_list => (is_range, expected) = (true, true),
-                "," | "&" | "+" | "/" | "、" | "，" | "and" | "#" => (is_range, expected) = (false, in_list),
-                // A bracket after an id gives the reason; elsewhere it may hold the id.
-                "(" if in_list && last.is_some() => rest = rest.split_once(')').map_or("", |(_, after)| after),
-                "`" if id::split(rest).is_none_or(|(_, after)| !after.starts_with('`'))
-                    && rest.starts_with(char::is_alphabetic) =>
-                {
-                    rest = rest.split_once('`').map_or(rest, |(_, after)| after);
-                }
-                _ if is_one_of(word, TASK) => (expected, in_list) = (true, true),
-                _ if is_one_of(word, REMARKS) => break,
-                _ if c.is_alphanumeric() => {
-                    rest = rest.trim_start_matches(|c: char| c.is_ascii_digit());
-                    (expected, is_range, in_list, last) = (false, false, false, None);
-                }
-                _ => {}
-            }
-        }
-        ids
-    }
 }

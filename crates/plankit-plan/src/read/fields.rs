@@ -108,20 +108,9 @@ fn continues(line: &Line, start: &Line, listed: bool, role: Role) -> bool {
 
 /// Whether a value says that there is nothing to list.
 pub(super) fn is_nothing(text: &str) -> bool {
+    #[rustfmt::skip]
     const NOTHING: &[&str] = &[
-        "none",
-        "nothing",
-        "no",
-        "n",
-        "na",
-        "nil",
-        "independent",
-        "无",
-        "なし",
-        "없음",
-        "нет",
-        "ninguna",
-        "aucune",
+        "none", "nothing", "no", "n", "na", "nil", "independent", "无", "なし", "없음", "нет", "ninguna", "aucune",
         "keine",
     ];
     inline::words(text).next().is_none_or(|word| inline::is_one_of(word, NOTHING))

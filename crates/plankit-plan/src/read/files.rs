@@ -1,6 +1,7 @@
 //! The files that each task writes, creates or only mentions.
 
 use std::collections::HashSet;
+use std::ops::Range;
 
 use plankit_markdown::inline::{self, is_one_of};
 use plankit_markdown::{Document, Field, Line, Note, Zone};
@@ -48,44 +49,54 @@ pub(super) fn read(
     fields: &[Fields],
     plan: &mut Plan,
     warnings: &mut Vec<Note>,
-) -> Vec<Mentioned> {
+) -> Result<Vec<Mentioned>, Note> {
     // Where other tasks list their files, a path in passing does not say what this one will touch.
     let lists_expected = !dialect.is_list && fields.iter().any(|fields| fields.with(Role::Files).next().is_some());
-    let mut all = Vec::new();
+    let (mut all, mut room) = (Vec::new(), path::MOST_MENTIONS);
     for ((entry, fields), task) in entries.iter().zip(fields).zip(&mut plan.tasks) {
-        let mut files = Files::default();
+        let mut files = Files { room, ..Files::default() };
         for value in fields.with(Role::Files) {
-            listed(value).into_iter().for_each(|(path, access)| files.add(path, access, value.line));
+            listed(value).into_iter().try_for_each(|(path, access)| files.add(path, access, value.line))?;
         }
-        let listed = files.written.len();
-        let patterns: Vec<_> =
+        let has_list = !files.written.is_empty();
+        let globs: Vec<_> =
             files.written.iter().filter(|path| path::is_glob(path)).take(8).map(|glob| path::matcher(glob)).collect();
-        let head = &entry.head;
-        let title = in_prose(head.rest, if head.line.is_item() && listed == 0 { Access::Write } else { Access::Read });
-        let own = |line: &&Line| {
-            !fields.holds(line.number) && (!dialect.is_list || line.is_item() || outline::is_within(line, &head.line))
-        };
-        let body = entry.lines(doc)[1..].iter().filter(own).map(|line| (in_body(line, dialect), line.number));
-        for (found, line) in [(title, task.line)].into_iter().chain(body) {
+        for (found, line) in outside_list(doc, dialect, entry, fields, has_list) {
             for (path, access) in found {
-                let is_listed = listed > 0 && (files.covers(&path) || patterns.iter().any(|matches| matches(&path)));
-                let is_edit = access != Access::Read && !is_listed && (listed == 0 || path::name(&path).contains('.'));
-                if is_edit && listed > 0 {
-                    warnings.push(Note::at(
-                        line,
-                        format!("task {} edits {path}, which its Files leave out; list it", task.id),
-                    ));
+                let is_listed = || files.covers(&path) || globs.iter().any(|matches| matches(&path));
+                let is_edit =
+                    access != Access::Read && (!has_list || (path::name(&path).contains('.') && !is_listed()));
+                if is_edit && has_list {
+                    let message = format!("task {} edits {path}, which its Files leave out; list it", task.id);
+                    warnings.push(Note::at(line, message));
                 }
-                files.add(path, if is_edit { access } else { Access::Read }, line);
+                files.add(path, if is_edit { access } else { Access::Read }, line)?;
             }
         }
-        if files.written.is_empty() || (lists_expected && listed == 0) {
+        if files.written.is_empty() || (lists_expected && !has_list) {
             task.barrier = Some("its files are unknown".to_owned());
         }
-        (task.files, task.creates) = (files.written, files.created);
+        (task.files, task.creates, room) = (files.written, files.created, files.room);
         all.push(files.mentioned);
     }
-    all
+    Ok(all)
+}
+
+/// The paths on each line of a task that no field holds, with the line's number.
+fn outside_list<'a>(
+    doc: &Document<'a>,
+    dialect: &Dialect,
+    entry: &Entry<'a>,
+    fields: &Fields<'a>,
+    has_list: bool,
+) -> impl Iterator<Item = (Vec<(String, Access)>, usize)> {
+    let head = &entry.head;
+    let title = in_prose(head.rest, if head.line.is_item() && !has_list { Access::Write } else { Access::Read });
+    let own = |line: &&Line| {
+        !fields.holds(line.number) && (!dialect.is_list || line.is_item() || outline::is_within(line, &head.line))
+    };
+    let body = entry.lines(doc)[1..].iter().filter(own).map(|line| (in_body(line, dialect), line.number));
+    [(title, head.line.number)].into_iter().chain(body)
 }
 
 #[derive(Default)]
@@ -95,10 +106,14 @@ struct Files {
     mentioned: Mentioned,
     whole: HashSet<String>,
     endings: HashSet<String>,
+    /// How many more paths the plan may mention.
+    room: usize,
 }
 
 impl Files {
-    fn add(&mut self, path: String, access: Access, line: usize) {
+    fn add(&mut self, path: String, access: Access, line: usize) -> Result<(), Note> {
+        let too_many = || Note::at(line, "more paths than the limit of 250,000 for a plan; name folders, or split it");
+        self.room = self.room.checked_sub(1).ok_or_else(too_many)?;
         if access != Access::Read
             && !self.endings.contains(&path)
             && self.whole.insert(path.trim_end_matches('/').to_owned())
@@ -108,6 +123,7 @@ impl Files {
             self.created.extend((access == Access::Create).then(|| path.clone()));
         }
         self.mentioned.push((path, line));
+        Ok(())
     }
 
     fn covers(&self, path: &str) -> bool {
@@ -120,49 +136,55 @@ fn verb(word: &str) -> Option<Access> {
     VERBS.iter().find(|(_, verbs)| is_one_of(word, verbs)).map(|(access, _)| *access)
 }
 
-/// The paths in one entry of a Files list. An unknown verb is taken to write.
+/// The paths in one entry of a Files list. Those in a remark are only read.
 fn listed(value: &Value) -> Vec<(String, Access)> {
     let field = Field::parse(value.text)
         .filter(|field| path::mentions(&value.text[..value.text.len() - field.value.len()]).is_empty());
     let text = field.as_ref().map_or(value.text, |field| field.value);
+    let found = listed_paths(text);
+    let start = found.first().map_or(0, |mention| mention.at);
+    let lead = format!("{} {} {}", value.label, field.map(|field| field.name).unwrap_or_default(), &text[..start]);
+    let remark = remark(text, start);
+    let access = listed_access(&lead, &text[remark.start..]);
+    found
+        .into_iter()
+        .map(|Mention { path, at }| (path, if remark.start < at && at < remark.end { Access::Read } else { access }))
+        .collect()
+}
+
+/// In a list of files, the first thing named is a file even if it does not look like one.
+fn listed_paths(text: &str) -> Vec<Mention> {
     let mut found = path::mentions(text);
-    // In a list of files, the first thing named is a file even if it does not look like one.
-    let first = inline::pieces(text).nth(1).filter(|piece| piece.is_code && piece.at == 1).map(|piece| piece.text);
-    let first =
-        first.or(Some(text).filter(|text| !text.contains(' ') && !fields::is_nothing(text) && found.is_empty()));
-    if let Some(first) =
-        first.filter(|first| first.contains(' ') || found.first().is_none_or(|mention| mention.at > first.len()))
-    {
+    let quoted = inline::pieces(text).nth(1).filter(|piece| piece.is_code && piece.at == 1).map(|piece| piece.text);
+    let alone = Some(text).filter(|text| !text.contains(' ') && !fields::is_nothing(text) && found.is_empty());
+    let is_missed = |first: &&str| first.contains(' ') || found.first().is_none_or(|found| found.at > first.len());
+    if let Some(first) = quoted.or(alone).filter(is_missed) {
         found.retain(|mention| mention.at > first.len());
         found.splice(..0, path::normalise(first).map(|path| Mention { path, at: 0 }));
     }
-    let start = found.first().map_or(0, |mention| mention.at);
-    let lead = format!("{} {} {}", value.label, field.map(|field| field.name).unwrap_or_default(), &text[..start]);
-    let said: Vec<Access> = inline::words(&lead).filter_map(verb).collect();
-    let remark =
-        text[start..].find(['(', '—', '–', '（']).map(|at| start + at).filter(|&at| text[..at].ends_with([' ', '`']));
-    let aside = inline::Wording::of(remark.map_or("", |at| inline::prefix(&text[at..], 30)));
-    let access = match said[..] {
-        _ if ["read only", "reference only", "no change*", "unchanged"]
-            .iter()
-            .any(|phrase| aside.opens_with(phrase)) =>
-        {
-            Access::Read
-        }
-        _ if said.contains(&Access::Create) && !said.contains(&Access::Write) => Access::Create,
-        [Access::Read, ..] if !said.contains(&Access::Write) || inline::Wording::of(&lead).has("not") => Access::Read,
-        _ if aside.opens_with("new") || aside.opens_with("create") => Access::Create,
-        _ => Access::Write,
-    };
-    let in_remark = |at: usize| {
-        remark
-            .is_some_and(|remark| at > remark && (!text[remark..].starts_with('(') || !text[remark..at].contains(')')))
-    };
     found
-        .into_iter()
-        .take(200)
-        .map(|Mention { path, at }| (path, if in_remark(at) { Access::Read } else { access }))
-        .collect()
+}
+
+/// The bytes of the remark after a listed path: what stands in brackets, or all that follows a dash.
+fn remark(text: &str, from: usize) -> Range<usize> {
+    let opener = text[from..].find(['(', '—', '–', '（']).map(|at| from + at);
+    let start = opener.filter(|&at| text[..at].ends_with([' ', '`'])).unwrap_or(text.len());
+    let length = text[start..].find(')').filter(|_| text[start..].starts_with('('));
+    start..length.map_or(text.len(), |length| start + length)
+}
+
+/// What the words before a listed path, and the remark after it, say happens to it. An unknown verb writes.
+fn listed_access(lead: &str, remark: &str) -> Access {
+    const UNTOUCHED: &[&str] = &["read only", "reference only", "no change*", "unchanged"];
+    let said: Vec<Access> = inline::words(lead).filter_map(verb).collect();
+    let remark = inline::Wording::of(inline::prefix(remark, 30));
+    match said[..] {
+        _ if UNTOUCHED.iter().any(|phrase| remark.opens_with(phrase)) => Access::Read,
+        _ if said.contains(&Access::Create) && !said.contains(&Access::Write) => Access::Create,
+        [Access::Read, ..] if !said.contains(&Access::Write) || inline::Wording::of(lead).has("not") => Access::Read,
+        _ if remark.opens_with("new") || remark.opens_with("create") => Access::Create,
+        _ => Access::Write,
+    }
 }
 
 fn in_body(line: &Line, dialect: &Dialect) -> Vec<(String, Access)> {

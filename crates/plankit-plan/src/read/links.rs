@@ -5,10 +5,10 @@ use std::borrow::Cow;
 use foldhash::{HashMap, HashMapExt};
 use plankit_markdown::{Document, Kind, Line, Note, Zone, inline};
 
-use super::declared::{self, Known};
 use super::fields::{self, Fields, Role};
 use super::files::Mentioned;
 use super::names::{self, Firmness};
+use super::references::{self, Known};
 use super::{Entry, interfaces};
 use crate::{Link, LinkKind, Plan, path};
 
@@ -81,7 +81,7 @@ pub(super) fn read(
             entry.lines(doc).iter().for_each(|line| user.use_line(line));
         }
         total += user.links.len();
-        declared::check_total(total)?;
+        references::check_total(total)?;
         plan.tasks[task].links = user.links;
         if fields[task].with(Role::Consumes).any(|value| interfaces::is_everything(value.text)) {
             plan.tasks[task].barrier = Some("it consumes everything before it".to_owned());

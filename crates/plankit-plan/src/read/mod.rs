@@ -8,6 +8,7 @@ mod links;
 mod names;
 mod outline;
 mod recover;
+mod references;
 mod unread;
 
 use plankit_markdown::{Checkbox, Document, Line, Note, inline};
@@ -69,7 +70,7 @@ impl<'a> Source<'a> {
         let mut plan = Plan::new(tasks)?;
 
         let fields: Vec<Fields> = entries.iter().map(|entry| Fields::of(entry.lines(&doc))).collect();
-        let files = files::read(&doc, dialect, &entries, &fields, &mut plan, &mut warnings);
+        let files = files::read(&doc, dialect, &entries, &fields, &mut plan, &mut warnings)?;
         let known = declared::read(&doc, dialect, &entries, &fields, &mut plan, &mut warnings)?;
         links::read(&doc, &entries, &fields, &files, &known, &mut plan, &mut warnings)?;
 

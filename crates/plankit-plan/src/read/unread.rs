@@ -1,6 +1,9 @@
 //! What a plan holds that was not read as a task, or that contradicts itself.
 
-use plankit_markdown::{Document, Kind, Line, Note, Zone, inline};
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use plankit_markdown::{Checkbox, Document, Kind, Line, Note, Zone, inline};
 
 use super::{Entry, outline};
 use crate::dialect::{Mark, quoin};
@@ -9,11 +12,14 @@ use crate::{Plan, concern};
 
 /// The lines that may be open work. An open box that is only a checklist goes to `warnings` instead.
 pub(super) fn lines(doc: &Document, entries: &[Entry], plan: &Plan, warnings: &mut Vec<Note>) -> Vec<Note> {
-    let prefix = Id::parse(entries[0].head.id).prefix;
-    let (first, last) = (entries[0].head.line.index(), entries[entries.len() - 1].end);
+    let tasks = Tasks {
+        plan,
+        prefix: Id::parse(entries[0].head.id).prefix,
+        are_items: entries[0].head.line.is_item(),
+        span: entries[0].head.line.index()..entries[entries.len() - 1].end,
+    };
     let concerns = concern::section(doc).unwrap_or_default();
-    let mut unread = Vec::new();
-    let mut checklist = Vec::new();
+    let (mut unread, mut checklist) = (Vec::new(), Vec::new());
     let mut upcoming = entries.iter().peekable();
     for line in doc.prose().filter(|line| line.kind != Kind::Blank) {
         while upcoming.next_if(|entry| entry.end <= line.index()).is_some() {}
@@ -22,20 +28,14 @@ pub(super) fn lines(doc: &Document, entries: &[Entry], plan: &Plan, warnings: &m
             continue;
         }
         let inside = head.is_some_and(|head| outline::is_within(line, head));
-        let is_open = line.checkbox().is_some_and(|(checkbox, _)| !checkbox.is_ticked());
-        if is_task_like(line, inside, &prefix, entries, plan) && !concerns.contains(&line.index()) {
-            unread.push(Note::at(
-                line.number,
-                "this looks like an open task but is not read as one; write it like the others",
-            ));
-        } else if is_open
-            && !inside
-            && (first..last).contains(&line.index())
-            && (head.is_some() || entries[0].head.line.is_item())
-        {
-            unread
-                .push(Note::at(line.number, "this open box belongs to no task; give it an id, or indent it under one"));
-        } else if is_open && !inside {
+        let is_loose_box = !inside && has_open_box(line);
+        if tasks.resemble(line, inside) && !concerns.contains(&line.index()) {
+            let message = "this looks like an open task but is not read as one; write it like the others";
+            unread.push(Note::at(line.number, message));
+        } else if is_loose_box && tasks.span.contains(&line.index()) && (head.is_some() || tasks.are_items) {
+            let message = "this open box belongs to no task; give it an id, or indent it under one";
+            unread.push(Note::at(line.number, message));
+        } else if is_loose_box {
             checklist.push(line.number);
         }
     }
@@ -43,50 +43,67 @@ pub(super) fn lines(doc: &Document, entries: &[Entry], plan: &Plan, warnings: &m
         let message = format!("{} open box(es) outside every task, the first here, are not counted", checklist.len());
         warnings.push(Note::at(line, message));
     }
-    let is_hidden_work =
-        |line: &&Line| line.zone == Zone::Code && line.checkbox().is_some_and(|(found, _)| !found.is_ticked());
-    let mut hidden: Vec<usize> = doc.disputed.clone();
-    hidden.extend(doc.notes.iter().filter_map(|note| note.line).flat_map(|line| broken_fence(doc, line)));
-    hidden.sort_unstable();
-    hidden.dedup();
-    for line in hidden.iter().map(|&index| &doc.lines[index]).filter(is_hidden_work) {
-        unread.push(Note::at(line.number, "a broken fence may be hiding this open box; mend the fence"));
-    }
+    unread.extend(behind_broken_fences(doc));
+    unread.sort_by_key(|note| note.line);
     unread
 }
 
-/// The line indexes from a broken fence to the next fence inside it.
-fn broken_fence<'d>(doc: &'d Document, opener: usize) -> impl Iterator<Item = usize> + 'd {
-    let is_plain =
-        |line: &&Line| line.zone == Zone::Code && !line.content.starts_with("```") && !line.content.starts_with("~~~");
-    doc.lines[opener..].iter().take_while(is_plain).map(Line::index)
+fn has_open_box(line: &Line) -> bool {
+    line.checkbox().is_some_and(|(checkbox, _)| !checkbox.is_ticked())
 }
 
-/// Whether the line starts with an id of the plan's own kind that no task has, and is not marked done.
-fn is_task_like(line: &Line, inside: bool, prefix: &str, entries: &[Entry], plan: &Plan) -> bool {
-    let boxed = line.checkbox().map(|(checkbox, _)| checkbox.is_ticked());
-    let stray_box = line.kind == Kind::Text
-        && plankit_markdown::Checkbox::leading(line.content).is_some_and(|(found, _)| !found.is_ticked());
-    let text = inline::undecorated(line.text());
-    let word = text.get(..5).filter(|word| word.eq_ignore_ascii_case("task "));
-    let Some((name, rest)) = id::split(&text[word.map_or(0, str::len)..]) else { return stray_box && !inside };
-    let is_done = boxed == Some(true) || inline::prefix(line.content, 60).contains(['✓', '✅']);
-    let titled = rest.trim_start_matches(['*', '`', ' ']).starts_with([':', '—', '–', '|']);
-    let is_new = plan.named(name).is_empty();
-    let shape = Id::parse(name);
-    let is_open_task = if word.is_some() {
-        is_new && (line.heading().is_some() || titled) && !entries[0].head.line.is_item()
-    } else if shape.prefix != prefix {
-        boxed.is_some() && !inside && (shape.prefix == "T" || (shape.prefix.is_empty() && name.contains('.')))
-    } else if prefix.is_empty() {
-        let is_sibling = line.is_item() && !inside && entries[0].head.line.is_item() && name.contains('.');
-        stray_box || (is_new && is_sibling) || (boxed.is_some() && !inside && name.contains('.'))
-    } else {
-        let among_tasks = (entries[0].head.line.index()..entries[entries.len() - 1].end).contains(&line.index());
-        let is_row = (titled || (line.kind != Kind::Text && among_tasks)) && !rest.starts_with('-');
-        stray_box || (!inside && is_new && is_row) || (boxed.is_some() && is_new)
-    };
-    is_open_task && !is_done
+/// The open boxes that are code in only one reading, or stand between a broken fence and the next fence inside it.
+fn behind_broken_fences(doc: &Document) -> Vec<Note> {
+    let is_plain_code =
+        |line: &&Line| line.zone == Zone::Code && !line.content.starts_with("```") && !line.content.starts_with("~~~");
+    let after = |opener: usize| doc.lines[opener..].iter().take_while(is_plain_code).map(Line::index);
+    let doubtful = doc.notes.iter().filter_map(|note| note.line).flat_map(after).chain(doc.disputed.iter().copied());
+    let is_hidden = |&index: &usize| doc.lines[index].zone == Zone::Code && has_open_box(&doc.lines[index]);
+    let hidden: BTreeSet<usize> = doubtful.filter(is_hidden).collect();
+    let note = |index| Note::at(index + 1, "a broken fence may be hiding this open box; mend the fence");
+    hidden.into_iter().map(note).collect()
+}
+
+/// How the tasks that were read are written.
+struct Tasks<'p> {
+    plan: &'p Plan,
+    /// The letters that their ids start with.
+    prefix: String,
+    /// They are list items, and not headings.
+    are_items: bool,
+    /// The line indexes from the first task to the end of the last.
+    span: Range<usize>,
+}
+
+impl Tasks<'_> {
+    /// Whether a line that was not read as a task looks like an open one. `inside` says that a task holds it.
+    fn resemble(&self, line: &Line, inside: bool) -> bool {
+        let lacks_marker =
+            line.kind == Kind::Text && Checkbox::leading(line.content).is_some_and(|(found, _)| !found.is_ticked());
+        let text = inline::undecorated(line.text());
+        let word = text.get(..5).filter(|word| word.eq_ignore_ascii_case("task "));
+        let Some((name, rest)) = id::split(&text[word.map_or(0, str::len)..]) else { return lacks_marker && !inside };
+        let (is_boxed, is_new) = (line.checkbox().is_some(), self.plan.named(name).is_empty());
+        if (is_boxed && !has_open_box(line)) || inline::prefix(line.content, 60).contains(['✓', '✅']) {
+            return false;
+        }
+        let is_titled = rest.trim_start_matches(['*', '`', ' ']).starts_with([':', '—', '–', '|']);
+        let (prefix, is_dotted) = (Id::parse(name).prefix, name.contains('.'));
+        if word.is_some() {
+            // `**Task 4: Name**` among headings.
+            is_new && (line.heading().is_some() || is_titled) && !self.are_items
+        } else if prefix != self.prefix {
+            // A box with an id of another dialect.
+            is_boxed && !inside && (prefix == "T" || (prefix.is_empty() && is_dotted))
+        } else if prefix.is_empty() {
+            // `- 2.3 Name` among boxes, or `- [ ] 2.3 Name` among headings.
+            lacks_marker || (is_dotted && !inside && (is_boxed || (is_new && line.is_item() && self.are_items)))
+        } else {
+            // `T009: Name` with no box, or in a table.
+            let is_set_out = is_titled || (line.kind != Kind::Text && self.span.contains(&line.index()));
+            lacks_marker || (is_new && (is_boxed || (!inside && is_set_out && !rest.starts_with('-'))))
+        }
+    }
 }
 
 /// Odd marks, repeated ids, and ticks that disagree.

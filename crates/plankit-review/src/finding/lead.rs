@@ -2,7 +2,8 @@
 
 use plankit_markdown::{Kind, Line, inline};
 
-use crate::severity::{Severity, Tag};
+use crate::severity::Severity;
+use crate::tag::Tag;
 
 pub(super) fn tag<'a>(line: &Line<'a>, text: &'a str) -> Option<Tag<'a>> {
     // A row of counts, such as `| Major | 2 |`, raises nothing; nor does `Major: 2`.

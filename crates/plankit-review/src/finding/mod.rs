@@ -32,8 +32,8 @@ impl Finding {
 }
 
 /// The findings that are still open, each once.
-pub(crate) fn read(lines: &[Placed], verdict: Option<Verdict>, warnings: &mut Vec<Note>) -> Vec<Finding> {
-    let drafts = scan::drafts(lines, warnings);
+pub(crate) fn read(lines: &[Placed], verdict: Option<Verdict>, warnings: &mut Vec<Note>) -> Result<Vec<Finding>, Note> {
+    let drafts = scan::drafts(lines, warnings)?;
     let any_graded = drafts.iter().any(|draft| draft.severity.is_some());
     // A summary or a recap may name a finding that the review also sets out in its place.
     let placed: HashSet<&str> = drafts.iter().filter(|draft| draft.is_placed).filter_map(|draft| draft.id).collect();
@@ -48,7 +48,7 @@ pub(crate) fn read(lines: &[Placed], verdict: Option<Verdict>, warnings: &mut Ve
             findings.push(Finding { id, severity, title, line: draft.line, kind });
         }
     }
-    findings
+    Ok(findings)
 }
 
 /// The severity of a draft that states none, unless it is no finding at all.

@@ -4,7 +4,10 @@ use plankit_markdown::{Field, Kind, Line, Note, inline};
 
 use super::{lead, status};
 use crate::sections::{Placed, Role};
-use crate::severity::{Severity, Tag};
+use crate::severity::Severity;
+use crate::tag::Tag;
+
+const MOST_FINDINGS: usize = 100_000;
 
 /// Labels for the parts of one finding.
 #[rustfmt::skip]
@@ -97,11 +100,14 @@ impl<'a> Draft<'a> {
     }
 }
 
-pub(super) fn drafts<'a>(lines: &[Placed<'_, 'a>], warnings: &mut Vec<Note>) -> Vec<Draft<'a>> {
+pub(super) fn drafts<'a>(lines: &[Placed<'_, 'a>], warnings: &mut Vec<Note>) -> Result<Vec<Draft<'a>>, Note> {
     let mut drafts: Vec<Draft> = Vec::new();
     // Whether the last draft still takes lines, and whether this section has said "None."
     let (mut is_open, mut is_empty, mut section) = (false, false, Role::General);
     for (at, &Placed { line, role, opens }) in lines.iter().enumerate() {
+        if drafts.len() > MOST_FINDINGS {
+            return Err(Note::at(line.number, "more findings than the limit of 100,000 for a review; split it"));
+        }
         if opens || role != section {
             (is_open, is_empty, section) = (false, false, role);
         }
@@ -133,7 +139,7 @@ pub(super) fn drafts<'a>(lines: &[Placed<'_, 'a>], warnings: &mut Vec<Note>) -> 
             drafts.extend(is_open.then(|| Draft::new(line, None, role)));
         }
     }
-    drafts
+    Ok(drafts)
 }
 
 fn part<'a>(line: &Line<'a>) -> Option<Field<'a>> {

@@ -3,7 +3,8 @@
 use plankit_markdown::inline::{self, Wording, is_one_of};
 
 use crate::sections::Placed;
-use crate::severity::{Severity, Tag};
+use crate::severity::Severity;
+use crate::tag::Tag;
 
 const RESOLVED: &[&str] =
     &["resolved", "fixed", "addressed", "closed", "withdrawn", "verified resolved", "verified fixed"];

@@ -1,5 +1,7 @@
 //! The concerns in a critic's comment, and which one a refutation answers.
 
+use std::collections::{HashMap, HashSet};
+
 use plankit_markdown::inline::{self, Wording};
 use plankit_markdown::{Kind, Line};
 use serde::Serialize;
@@ -7,6 +9,9 @@ use serde::Serialize;
 use super::Lens;
 use super::post::Post;
 use crate::similar::Gist;
+
+/// A lens's concerns past this many are answered by id alone, which keeps a huge thread linear.
+const MOST_BY_WORDING: usize = 50;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "UPPERCASE")]
@@ -44,7 +49,7 @@ pub(super) fn bullets(post: &Post, with_blocking: bool) -> Vec<String> {
         } else if line.is_item() {
             let is_outer = line.indent <= margin.get_or_insert(line.indent).saturating_add(1);
             match found.last_mut() {
-                Some(last) if in_key && !is_outer => *last = format!("{last} {text}"),
+                Some(last) if in_key && !is_outer => last.extend([" ", text]),
                 _ if in_key || (with_blocking && is_marked_blocking(text)) => found.push(text.to_owned()),
                 _ => {
                     goes_on = false;
@@ -60,7 +65,7 @@ pub(super) fn bullets(post: &Post, with_blocking: bool) -> Vec<String> {
             goes_on = false;
         }
     }
-    let mut seen = std::collections::HashSet::new();
+    let mut seen = HashSet::new();
     let is_none = |text: &str| matches!(&*inline::label(text), "" | "none" | "n a" | "no concerns");
     found.retain(|text| !is_none(text) && seen.insert(inline::label(text).replace("blocking ", "")));
     found
@@ -87,40 +92,58 @@ fn is_marked_blocking(text: &str) -> bool {
         || text.starts_with("BLOCKING")
 }
 
-/// The index of the one concern that `post` answers: by id, else by wording.
-pub(super) fn answered(post: &Post, lens: Option<Lens>, concerns: &[Concern], outcome: Outcome) -> Option<usize> {
-    let (tag, summary) = post
-        .heading
-        .rsplit_once("Refute")
-        .map_or(post.heading, |(_, rest)| rest)
-        .split_once(':')
-        .unwrap_or((post.heading, post.heading));
-    let cited = post.value("concern").unwrap_or_default();
+/// A round's concerns, for finding the one that a refutation answers.
+pub(super) struct Index {
+    by_id: HashMap<String, (usize, Lens)>,
+    /// For each lens, its concerns' places, gists and words.
+    by_wording: [Vec<(usize, Gist, String)>; 3],
+}
+
+impl Index {
+    pub fn of(concerns: &[Concern]) -> Self {
+        let by_wording = Lens::ALL.map(|lens| {
+            let own = concerns.iter().enumerate().filter(|(_, concern)| concern.lens == lens).take(MOST_BY_WORDING);
+            let words = |text| inline::words(text).collect::<Vec<_>>().join(" ").to_lowercase();
+            own.map(|(at, concern)| (at, Gist::of(&concern.text), words(&concern.text))).collect()
+        });
+        let by_id = concerns.iter().enumerate().map(|(at, concern)| (concern.id.clone(), (at, concern.lens))).collect();
+        Self { by_id, by_wording }
+    }
+
+    /// The place of the one concern that `post` answers: by id, else by wording.
+    pub fn answered(&self, post: &Post, lens: Option<Lens>, outcome: Outcome) -> Option<usize> {
+        let heading = post.heading.rsplit_once("Refute").map_or(post.heading, |(_, rest)| rest);
+        let (tag, summary) = heading.split_once(':').unwrap_or((post.heading, post.heading));
+        let cited = post.value("concern").unwrap_or_default();
+        if let Some(id) = cited_id(tag, summary, cited) {
+            return self.by_id.get(id).filter(|(_, own)| lens.is_none_or(|lens| lens == *own)).map(|(at, _)| *at);
+        }
+        let gist = Gist::of(&format!("{summary} {cited}"));
+        let candidates = self.by_wording[lens? as usize].iter();
+        let mut scores: Vec<_> = candidates.map(|(at, other, words)| (gist.shared(other), *at, words)).collect();
+        scores.sort_unstable_by(|a, b| b.cmp(a));
+        match scores[..] {
+            // With one concern there is no other that could be meant, but a refutation must still be about it.
+            [(shared, at, words)] => {
+                (shared > 0 || outcome == Outcome::Stands || Wording::of(&post.comment.body).has(words)).then_some(at)
+            }
+            [(shared, at, _), (next, ..), ..] => (shared > next && 3 * shared >= gist.0.len()).then_some(at),
+            [] => None,
+        }
+    }
+}
+
+/// An id such as `B2`: before the heading's colon, at either end of the summary after it, or on a `Concern:` line.
+fn cited_id<'t>(tag: &'t str, summary: &'t str, cited: &'t str) -> Option<&'t str> {
     let is_id = |word: &&str| {
         word.len() >= 2 && word.starts_with(['A', 'B', 'C']) && word[1..].bytes().all(|byte| byte.is_ascii_digit())
     };
-    let ends = inline::words(summary)
-        .take(1)
-        .chain(inline::words(summary).next_back().filter(|_| summary.ends_with([')', ']'])));
-    let mut own = concerns.iter().enumerate().filter(|(_, concern)| lens.is_none_or(|lens| concern.lens == lens));
-    if let Some(id) = inline::words(tag).chain(ends).chain(inline::words(cited).take(1)).find(is_id) {
-        return own.find(|(_, concern)| concern.id == id).map(|(at, _)| at);
-    }
-    lens?;
-    let gist = Gist::of(&format!("{summary} {cited}"));
-    let mut scores: Vec<(usize, usize)> =
-        own.take(200).map(|(at, concern)| (gist.shared(&Gist::of(&concern.text)), at)).collect();
-    scores.sort_unstable_by(|a, b| b.cmp(a));
-    let is_quoted = |at: usize| {
-        Wording::of(&post.comment.body)
-            .has(&inline::words(&concerns[at].text).collect::<Vec<_>>().join(" ").to_lowercase())
-    };
-    match scores[..] {
-        // With one concern there is no other that could be meant, but a refutation must still be about it.
-        [(shared, at)] => (shared > 0 || outcome == Outcome::Stands || is_quoted(at)).then_some(at),
-        [(shared, at), (next, _), ..] => (shared > next && 3 * shared >= gist.0.len()).then_some(at),
-        [] => None,
-    }
+    let bracketed = inline::words(summary).next_back().filter(|_| summary.ends_with([')', ']']));
+    inline::words(tag)
+        .chain(inline::words(summary).take(1))
+        .chain(bracketed)
+        .chain(inline::words(cited).take(1))
+        .find(is_id)
 }
 
 /// A refutation's first bullet or sentence.

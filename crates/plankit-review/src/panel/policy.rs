@@ -185,6 +185,7 @@ impl Round {
                 }
             }
         }
+        let index = concern::Index::of(&round.concerns);
         for (at, post) in posts.iter().enumerate() {
             let Topic::Refute(lens) = post.topic else { continue };
             let Some(outcome) = post.choice("outcome", &[("refuted", Outcome::Refuted), ("stands", Outcome::Stands)])
@@ -192,7 +193,7 @@ impl Round {
                 warnings.push(post.note("no outcome; write `**Outcome:** REFUTED` or `**Outcome:** STANDS`"));
                 continue;
             };
-            match concern::answered(post, lens, &round.concerns, outcome).map(|index| &mut round.concerns[index]) {
+            match index.answered(post, lens, outcome).map(|place| &mut round.concerns[place]) {
                 Some(concern) if at < posted_at[concern.lens as usize] => {}
                 Some(concern) => (concern.outcome, concern.reason) = (Some(outcome), concern::reason(post)),
                 None => {
