@@ -16,7 +16,7 @@ demo: build
 test:
 	$(CARGO) test --workspace --locked
 
-# The tests that need gh or GNU parallel.
+# Needs gh, git, flock and GNU parallel.
 test-integration:
 	$(CARGO) test --workspace --locked --tests -- --ignored
 

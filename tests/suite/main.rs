@@ -6,6 +6,7 @@ mod helpers;
 mod limits;
 mod manual;
 mod plugin;
+mod recipes;
 mod run_plan;
 mod thorough_plan;
 
