@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use plankit_cli::{Error, Note, Reply, Result};
+use plankit_cli::{Error, Format, Note, Reply, Result};
 use plankit_review::panel::{Concern, FollowUp, Lens, LensVerdict, Panel, Step};
 use plankit_store::Text;
 use serde::{Deserialize, Serialize};
@@ -64,7 +64,10 @@ pub fn run(args: &args::Panel) -> Result<Reply> {
         instruction: panel.instruction(),
         assigned: thread.assignees.as_ref().map(|assignees| !assignees.is_empty()),
     };
-    let warnings = text.warning.iter().chain(&panel.warnings).cloned().collect();
+    let mut warnings: Vec<Note> = text.warning.iter().chain(&panel.warnings).cloned().collect();
+    if decided.unfiled.is_some() && args.output.format == Some(Format::Md) {
+        warnings.push(Note::new("a follow-up is not filed yet; file it and pass --filed before you post this"));
+    }
     let markdown = |decided: &Decided| decided.comment.clone().unwrap_or_else(|| decided.instruction.clone());
     Ok(args.output.render(&decided, warnings, markdown)?.about(&text.name))
 }

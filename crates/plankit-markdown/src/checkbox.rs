@@ -23,7 +23,7 @@ impl<'a> Checkbox<'a> {
         is_box.then(|| (Self { mark }, rest.trim_start()))
     }
 
-    /// The box that `text` ends with, and what precedes it.
+    /// The box that `text` ends with, but for a remark, and what precedes it.
     pub fn trailing(text: &'a str) -> Option<(Self, &'a str)> {
         let open = text.rfind('[')?;
         let (checkbox, after) = Self::leading(&text[open..])?;
@@ -32,8 +32,14 @@ impl<'a> Checkbox<'a> {
         let apart = before.ends_with(char::is_whitespace);
         let named = !checkbox.is_ticked() && checkbox.mark.contains(char::is_alphabetic);
         let before = before.trim_end();
-        let before = [" -", " *", " +"].iter().find_map(|bullet| before.strip_suffix(bullet)).unwrap_or(before);
-        (apart && !named && after.trim_matches(['*', '`']).is_empty()).then(|| (checkbox, before.trim_end()))
+        let bulleted =
+            before.strip_suffix(['-', '*', '+', '–', '—']).filter(|text| text.ends_with(char::is_whitespace));
+        // A remark may follow a box that has its bullet, but in "Parse - [x] markers" the box is the subject.
+        let takes_remark = bulleted.is_some()
+            && before.matches('`').count().is_multiple_of(2)
+            && !(checkbox.is_ticked() && after.starts_with(char::is_lowercase));
+        let is_last = takes_remark || after.trim_matches(['*', '`']).is_empty();
+        (apart && !named && is_last).then(|| (checkbox, bulleted.unwrap_or(before).trim_end()))
     }
 
     pub fn is_ticked(self) -> bool {

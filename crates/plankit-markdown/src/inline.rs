@@ -88,6 +88,14 @@ pub fn starts_with_phrase(text: &str, phrase: &str) -> bool {
     text.strip_prefix(phrase).is_some_and(|rest| rest.is_empty() || rest.starts_with(' '))
 }
 
+/// What follows `phrase` at the start of `text`, whatever their ASCII case and whichever space is typed.
+pub fn after_phrase<'t>(text: &'t str, phrase: &str) -> Option<&'t str> {
+    let mut rest = text.chars();
+    let is_next =
+        |c: char| rest.next().is_some_and(|next| next.eq_ignore_ascii_case(&c) || (c == ' ' && next.is_whitespace()));
+    phrase.chars().all(is_next).then_some(rest.as_str())
+}
+
 /// The runs of letters and digits.
 pub fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
     text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
@@ -178,13 +186,13 @@ pub fn uncommented(text: &str) -> &str {
 pub fn title(text: &str) -> String {
     let text = uncommented(text).trim_start_matches("**").trim_start();
     let text = text.strip_prefix([':', '：', '—', '–', ')', '、']).unwrap_or(text).trim_start();
-    let text = [". ", "- ", "-- "].iter().find_map(|mark| text.strip_prefix(mark)).unwrap_or(text);
+    let text = [". ", "- ", "-- "].iter().find_map(|mark| after_phrase(text, mark)).unwrap_or(text);
     let mut out = String::with_capacity(text.len());
     for (n, part) in text.split('`').enumerate() {
         out.push_str(if n > 0 { "`" } else { "" });
         out.extend(part.split(if n % 2 == 0 { "**" } else { "`" }));
     }
-    out.trim().to_owned()
+    out.trim().replace('\u{a0}', " ")
 }
 
 /// `text` on one line, so that it cannot start a section or an item of its own.

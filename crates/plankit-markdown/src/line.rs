@@ -42,8 +42,9 @@ pub struct Line<'a> {
 
 impl<'a> Line<'a> {
     pub(crate) fn lex(raw: &'a str, number: usize) -> Self {
-        let text = raw.trim_start_matches(|c: char| c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}'));
-        let indent = raw[..raw.len() - text.len()].chars().fold(0u16, |column, c| match c {
+        let plain = uncoloured(raw);
+        let text = plain.trim_start_matches(|c: char| c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}'));
+        let indent = plain[..plain.len() - text.len()].chars().fold(0u16, |column, c| match c {
             '\t' => (column / 4 * 4).saturating_add(4),
             c if c.is_whitespace() => column.saturating_add(1),
             _ => column,
@@ -98,6 +99,22 @@ impl<'a> Line<'a> {
     pub fn cells(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         self.content.trim_matches('|').split('|').map(str::trim)
     }
+}
+
+/// The line without the terminal's colour codes around it, which an agent's saved output may have.
+fn uncoloured(mut text: &str) -> &str {
+    fn after_code(code: &str) -> Option<&str> {
+        code.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';').strip_prefix('m')
+    }
+    while let Some(rest) = text.strip_prefix("\x1b[").and_then(after_code) {
+        text = rest;
+    }
+    while text.ends_with('m')
+        && let Some((before, _)) = text.rsplit_once("\x1b[").filter(|(_, code)| after_code(code) == Some(""))
+    {
+        text = before;
+    }
+    text
 }
 
 fn is_rule(text: &str) -> bool {

@@ -138,6 +138,7 @@ fn repeated(recurrence: Option<&Recurrence>) -> String {
     let families: Vec<String> = recurrence.iter().flat_map(|found| &found.families).map(ToString::to_string).collect();
     match &families[..] {
         [] => "Structural findings of the last round recur.".to_owned(),
-        families => format!("The class {} recurs from the last round.", families.join(" and ")),
+        [family] => format!("The class {family} recurs from the last round."),
+        families => format!("The classes {} recur from the last round.", families.join(" and ")),
     }
 }

@@ -13,6 +13,7 @@ mod bailout;
 mod class;
 mod decision;
 mod finding;
+mod hedge;
 pub mod panel;
 mod profile;
 mod recurrence;

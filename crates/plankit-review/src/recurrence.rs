@@ -31,7 +31,7 @@ pub(crate) fn between(latest: &Review, previous: &Review) -> Option<Recurrence> 
             let gist = Gist::of(&finding.title);
             let mut candidates =
                 gist.0.iter().filter_map(|word| index.get(&**word)).flat_map(|all| all.iter().take(CANDIDATES_A_WORD));
-            candidates.any(|other| gist.resembles(other))
+            finding.is_carried || candidates.any(|other| gist.resembles(other))
         };
         ("title", Vec::new(), structural.filter(recurs).collect())
     } else {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use plankit_markdown::{Document, Note};
+use plankit_markdown::{Document, Note, Zone};
 use serde::Serialize;
 
 use crate::sections::{self, Role};
@@ -42,13 +42,19 @@ impl Review {
         let before = warnings.len();
         let mut verdict = verdict::read(&doc, |line| recapped.contains(&line), &mut warnings);
         if verdict.is_none() && warnings.len() == before {
-            verdict = verdict::read(&doc, |_| false, &mut warnings);
+            let last_heading = doc.headings().next_back().map_or(0, |line| line.number);
+            verdict = verdict::read(&doc, |line| line < last_heading, &mut warnings);
         }
         let findings = finding::read(&lines, verdict, &mut warnings)?;
         if verdict.is_none() && findings.is_empty() {
-            let cause =
-                warnings.pop().unwrap_or(Note::new("end the review with `## Verdict: PASS` or `## Verdict: REVISE`"));
-            return Err(Note { message: format!("no verdict and no finding; {}", cause.message), ..cause });
+            let is_fenced = lines.is_empty() && doc.lines.iter().any(|line| line.zone == Zone::Code);
+            let remedy = if is_fenced {
+                "the whole review stands in a code fence, so remove the fence"
+            } else {
+                "end the review with `## Verdict: PASS` or `## Verdict: REVISE`"
+            };
+            let cause = warnings.pop().unwrap_or(Note::new(remedy));
+            return Err(Note { message: format!("no verdict and no finding: {}", cause.message), ..cause });
         }
         let count = |severity| findings.iter().filter(|finding| finding.severity == severity).count();
         let [critical, major, minor, nit] =

@@ -69,7 +69,8 @@ pub(crate) fn place<'d, 'a>(doc: &'d Document<'a>) -> Vec<Placed<'d, 'a>> {
         let last = open.last().copied();
         open.truncate(open.partition_point(|&(outer, _)| outer < level));
         let outer = open.last().map_or(Role::General, |&(_, role)| role);
-        let own = if line.heading().is_some() { heading_section(line, outer, placed.is_empty()) } else { label };
+        let is_title = placed.is_empty() && line.heading() == Some(1) && inline::words(line.content).nth(1).is_some();
+        let own = if line.heading().is_some() { heading_section(line, outer, is_title) } else { label };
         let role = match (outer, own, last) {
             (Role::Recap | Role::Aside, ..) if own.is_none() || !says_new(line) => outer,
             (_, Some(role), _) => role,
@@ -102,7 +103,7 @@ fn heading_section(line: &Line, outer: Role, is_title: bool) -> Option<Role> {
         // "Major, to be fixed" is not a recap.
         return Some(if says_resolved && !is_glossed && !wording.has("be") { Role::Recap } else { Role::Of(severity) });
     }
-    if is_title || Tag::leading(text).is_some() {
+    if is_title || Tag::leading(text).is_some() || is_numbered_issue(text) {
         return None;
     }
     let names_round = wording.find(ROUND).is_some() && !says_new(line);
@@ -123,6 +124,13 @@ fn heading_section(line: &Line, outer: Role, is_title: bool) -> Option<Role> {
     }
 }
 
+/// `Issue 1: …` heads one finding, and not a list of them.
+fn is_numbered_issue(text: &str) -> bool {
+    let mut words = inline::words(text);
+    words.next().is_some_and(|word| inline::is_one_of(word, &["issue", "finding", "problem", "concern"]))
+        && words.next().is_some_and(|word| word.parse::<u32>().is_ok())
+}
+
 /// The severity that a heading gives its section, and whether a gloss follows it.
 ///
 /// "Major — should fix" and "Major: 2" head a section, where "MAJOR — no retry limit" is a finding.
@@ -137,8 +145,8 @@ fn severity_heading(text: &str) -> Option<(Severity, bool)> {
 /// `**Major**`, `Major:` or `- **Major**` with a list below, standing for a heading.
 fn label_section(line: &Line, next: Option<&Line>) -> Option<Role> {
     let text = line.content;
-    let is_label =
-        text.len() < 100 && (text.ends_with([':', '*']) || text.ends_with(":_") || !text.contains(char::is_lowercase));
+    let is_closed = [":", "*", ":_", "</summary>"].iter().any(|end| text.ends_with(end));
+    let is_label = text.len() < 100 && (is_closed || !text.contains(char::is_lowercase));
     let holds_next = !line.is_item() || next.is_some_and(|next| next.is_item() && next.indent > line.indent);
     if !is_label || !holds_next || line.heading().is_some() || line.kind == Kind::Row {
         return None;

@@ -41,6 +41,11 @@ impl Severity {
     /// The severity of a section called, for instance, `Major issues (should fix)`. Of two, the graver.
     pub(crate) fn of_section(name: &str) -> Option<Self> {
         let label = inline::label(name).replace("non blocking", "minor");
+        match &*label {
+            "must fix" | "should fix" => return Some(Self::Major),
+            "nice to have" => return Some(Self::Minor),
+            _ => {}
+        }
         let is_filler = |word: &&str| BESIDE.contains(word) || word.bytes().all(|byte| byte.is_ascii_digit());
         let mut severities = label.split(' ').filter(|word| !is_filler(word)).map(Self::of_word);
         severities.try_fold(None, |gravest: Option<Self>, next| {

@@ -1,5 +1,7 @@
 //! The Convergence Summary at the top of a finished plan.
 
+use std::collections::HashSet;
+
 use plankit_markdown::{Document, Edits, Kind, Line, Zone, inline};
 use serde::Serialize;
 
@@ -36,7 +38,12 @@ impl Summary {
         let revisions = match revisions.map(inline::one_line).filter(|text| !text.is_empty()) {
             Some(text) => text,
             None if last.is_none() => "N/A — single-pass plan".to_owned(),
-            None => titles(earlier.iter().flat_map(Review::blockers), NAMED),
+            None => {
+                // One that the last review raises again was not revised away.
+                let mut seen: HashSet<&str> =
+                    last.into_iter().flat_map(Review::blockers).map(|open| &*open.title).collect();
+                titles(earlier.iter().flat_map(Review::blockers).filter(|finding| seen.insert(&finding.title)), NAMED)
+            }
         };
         let mut remaining: Vec<&Finding> = last.iter().flat_map(|review| &review.findings).collect();
         remaining.retain(|finding| finding.severity != Severity::Nit);

@@ -1,6 +1,6 @@
 //! What stands before a finding's title: `[MAJ-1]`, `Issue C2 —`, `MAJOR:`.
 
-use plankit_markdown::inline::{self, is_one_of};
+use plankit_markdown::inline::{self, after_phrase, is_one_of};
 
 use crate::Severity;
 
@@ -29,9 +29,10 @@ impl<'a> Tag<'a> {
     }
 
     fn single(text: &'a str) -> Option<Self> {
-        let start = inline::undecorated(text).trim_start_matches(|c: char| c.is_ascii_digit() || ".) *[".contains(c));
+        let start = inline::undecorated(text)
+            .trim_start_matches(|c: char| c.is_ascii_digit() || c.is_whitespace() || ".)*[".contains(c));
         let text = ["new ", "issue ", "finding ", "severity: "].iter().fold(start, |text, word| {
-            after_word(text, word).map_or(text, |rest| rest.trim_start_matches(['#', '[', '*']))
+            after_phrase(text, word).map_or(text, |rest| rest.trim_start_matches(['#', '[', '*']))
         });
         let is_part = |c: char| c.is_ascii_alphanumeric() || "-_.".contains(c);
         let token = text[..text.find(|c| !is_part(c)).unwrap_or(text.len())].trim_end_matches(['-', '.', '_']);
@@ -45,13 +46,14 @@ impl<'a> Tag<'a> {
     /// `MAJOR:`, `[major]`, `Major issue 2:` and `MAJOR 1.` are tags; "Major rework is needed" is a sentence.
     fn word(word: &str, rest: &'a str) -> Option<Self> {
         let severity = Severity::of_word(word)?;
-        let after_number =
-            rest.strip_prefix(' ').map(|rest| rest.trim_start_matches(|c: char| c.is_ascii_digit() || c == '#'));
-        let after_noun = [" issue", " finding"].iter().find_map(|noun| after_word(rest, noun));
+        let after_number = rest
+            .strip_prefix(char::is_whitespace)
+            .map(|rest| rest.trim_start_matches(|c: char| c.is_ascii_digit() || c == '#'));
+        let after_noun = [" issue", " finding"].iter().find_map(|noun| after_phrase(rest, noun));
         let after_noun = after_noun.map(|rest| rest.trim_start_matches(|c: char| c.is_ascii_digit() || c == ' '));
         let rest = after_noun.or(after_number).unwrap_or(rest);
         let is_set_off = rest.starts_with([':', '：', ']', ')', '(', '*', '`', '—', '–', '|'])
-            || rest.starts_with("- ")
+            || after_phrase(rest, "- ").is_some()
             || rest.starts_with("--");
         let is_shouted = !word.contains(char::is_lowercase) && after_number.is_some_and(|rest| rest.starts_with('.'));
         let tag = Self { id: None, severity: Some(severity), is_plain: !is_one_of(word, VAGUE), rest };
@@ -76,9 +78,4 @@ impl<'a> Tag<'a> {
         let tag = Self { id: Some(id), severity, is_plain, rest };
         (counts && is_of_finding && id.len() <= 24 && !rest.starts_with(['\'', '’'])).then_some(tag)
     }
-}
-
-/// What follows `word`, in any case, at the start of `text`.
-fn after_word<'t>(text: &'t str, word: &str) -> Option<&'t str> {
-    inline::prefix(text, word.len()).eq_ignore_ascii_case(word).then(|| &text[word.len()..])
 }

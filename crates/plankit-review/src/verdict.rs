@@ -6,6 +6,11 @@ use plankit_markdown::inline::{self, Wording};
 use plankit_markdown::{Document, Kind, Line, Note};
 use serde::Serialize;
 
+use crate::hedge::is_hedged;
+
+/// Critics who stray from the format still refuse a plan in these words.
+const REFUSALS: &[&str] = &["revise", "needs revision", "changes requested", "fail", "reject", "rejected"];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "UPPERCASE")]
 pub enum Verdict {
@@ -26,6 +31,8 @@ pub(crate) fn read(doc: &Document, recapped: impl Fn(usize) -> bool, warnings: &
     while let Some(line) = lines.next() {
         let Some((value, is_labelled)) = statement(line).filter(|_| !recapped(line.number)) else { continue };
         let is_below = inline::words(value).next().is_none();
+        let is_unchosen = |next: &&Line| next.checkbox().is_some_and(|(checkbox, _)| !checkbox.is_ticked());
+        while is_below && lines.next_if(is_unchosen).is_some() {}
         let value = if is_below { lines.peek().map_or("", |next| next.text()) } else { value };
         match (parse(value), found) {
             (Some(verdict), Some((earlier, at))) if verdict != earlier => {
@@ -34,8 +41,8 @@ pub(crate) fn read(doc: &Document, recapped: impl Fn(usize) -> bool, warnings: &
                 return None;
             }
             (Some(verdict), _) => found = found.or(Some((verdict, line.number))),
-            (None, _) if is_labelled && !is_below => {
-                warnings.push(Note::at(line.number, "this is no verdict; write PASS or REVISE alone"));
+            (None, _) if is_labelled && (!is_below || Wording::of(inline::prefix(value, 20)).opens_with("pass")) => {
+                warnings.push(Note::at(line.number, "this is not a plain PASS or REVISE; write one of them alone"));
             }
             (None, _) => {}
         }
@@ -56,7 +63,8 @@ fn statement<'a>(line: &Line<'a>) -> Option<(&'a str, bool)> {
             && words.all(|word| word == "round" || word.starts_with(char::is_numeric))
     };
     let is_bare = |text: &str| {
-        matches!(&*inline::label(text), "pass" | "revise") && text.contains(['*', '_']) == (line.heading().is_none())
+        matches!(&*inline::label(text), "pass" | "revise" | "fail")
+            && text.contains(['*', '_']) == (line.heading().is_none())
     };
     match line.field().filter(|field| is_verdict(&field.name)) {
         Some(field) => Some((field.value, true)),
@@ -73,8 +81,8 @@ fn statement<'a>(line: &Line<'a>) -> Option<(&'a str, bool)> {
             Some((&inline::undecorated(text)[7..], false))
         }
         None => {
-            (!line.is_item() && text.len() < 24 && is_bare(text) && (text.contains("PASS") || text.contains("REVISE")))
-                .then_some((text, false))
+            let is_shouted = ["PASS", "REVISE", "FAIL"].iter().any(|word| text.contains(word));
+            (!line.is_item() && text.len() < 24 && is_shouted && is_bare(text)).then_some((text, false))
         }
     }
 }
@@ -83,13 +91,16 @@ fn parse(value: &str) -> Option<Verdict> {
     let value = inline::prefix(value, 400).replace("<verdict>", "");
     let wording = Wording::of(&value);
     let is_template = wording.find(&["pass revise", "revise pass", "pass or revise", "revise or pass"]).is_some();
-    let is_hedged =
-        wording.find(&["pass if", "pass once", "pass after", "pass only", "pass pending", "pass provided"]).is_some();
     if is_template || value.contains("~~") {
-        None
-    } else if wording.opens_with("pass") && !is_hedged {
-        Some(Verdict::Pass)
-    } else {
-        wording.opens_with("revise").then_some(Verdict::Revise)
+        return None;
     }
+    if !wording.opens_with("pass") {
+        return REFUSALS.iter().any(|words| wording.opens_with(words)).then_some(Verdict::Revise);
+    }
+    let rest = inline::after_phrase(inline::undecorated(&value), "pass")?;
+    // In "PASS is not possible" and "Pass the id along", the word starts a sentence.
+    let next = rest.trim_start_matches(['*', '_', '`']).trim_start();
+    let is_sentence =
+        next.starts_with(char::is_lowercase) && !["with ", "and "].iter().any(|word| next.starts_with(word));
+    (!is_sentence && !is_hedged(rest)).then_some(Verdict::Pass)
 }

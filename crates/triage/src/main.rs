@@ -10,7 +10,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use args::Args;
-use plankit_cli::{Error, Reply, Result, is_stdin};
+use plankit_cli::{Error, Note, Reply, Result, is_stdin};
 use plankit_review::panel::Handoff;
 use plankit_review::{Gates, Models, Profile};
 use plankit_store::TaskName;
@@ -59,6 +59,9 @@ fn triage(args: &Args) -> Result<Reply> {
         Some(profile) => (profile, vec![format!("the request is tagged {profile}")]),
         None => size::judge(&request.description, list.as_deref().map(files::Files::parse).as_ref()),
     };
+    if profile == Profile::Small && request.max_rounds.is_some() {
+        warnings.push(Note::new("max_rounds is ignored, since a small task has no critic; tag it medium: to have one"));
+    }
     let task: TaskName = args.task.clone().unwrap_or(request.task).parse()?;
     let triaged = Triaged {
         description: request.description,

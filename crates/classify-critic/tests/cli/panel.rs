@@ -168,3 +168,78 @@ fn a_draft_without_the_tests_that_its_kind_needs_is_a_warning() {
     panel(&thread(&[&[draft(1).replace("Regression tests", "New coverage")]]), "")
         .warns("needs a Regression tests list");
 }
+
+const TWO: [&str; 2] = ["Stored fines stay above the cap", "No regression test for zero price"];
+
+#[test]
+fn a_blocking_concern_counts_wherever_its_critic_lists_it() {
+    for more in [
+        "Also:\n\n-",
+        "### Blocking issues\n-",
+        "**Additional concerns:**\n-",
+        "**Blocking:**",
+        "<details>\n\n- **Critical:**",
+    ] {
+        let verdict = format!("{}\n{more} {}\n", critic('A', 1, MAJOR, &TWO[..1]), TWO[1]);
+        panel(&thread(&[&round(1, None), &[verdict, refute("correctness: A1", "REFUTED")]]), "")
+            .gives(json!({"decision": "refute", "missing": ["A2"]}));
+    }
+}
+
+#[test]
+fn a_refutation_that_is_hedged_or_is_about_something_else_clears_nothing() {
+    let hedged =
+        ["REFUTED in part", "REFUTED (partially)", "REFUTED for new loans only", "REFUTED? No.", "REFUTED: no"];
+    let astray = ["correctness: A1 no regression test", "correctness: A1 stored fines (Round 2)"];
+    let hedged = hedged.map(|outcome| refute("correctness: A1", outcome));
+    for refutation in hedged.into_iter().chain(astray.map(|about| refute(about, "REFUTED"))) {
+        panel(&thread(&[&round(1, Some(('A', MAJOR, &TWO))), &[refutation]]), "")
+            .gives(json!({"missing": ["A1", "A2"]}))
+            .warns("comment 6");
+    }
+}
+
+#[test]
+fn an_approval_that_is_hedged_or_contradicted_is_asked_for_again() {
+    for verdict in [
+        critic('A', 1, "REVISE-MINOR → REVISE-MAJOR", &[]),
+        critic('A', 1, "APPROVE (conditional on a rollback)", &[]),
+        critic('A', 1, "Approve, but only once the loss is fixed", &[]),
+        critic('A', 1, APPROVE, &[]) + "\n**Final verdict:** REVISE-MAJOR\n",
+        critic('A', 1, MINOR, &["[BLOCKING] Data is lost"]),
+    ] {
+        panel(&thread(&[&round(1, None), &[verdict]]), "").gives(json!({"missing": ["A"]})).warns("no verdict");
+    }
+    let remarked = critic('A', 1, "APPROVE (was REVISE-MAJOR)", &["Blocking: none"]);
+    panel(&thread(&[&round(1, None), &[remarked]]), "--get decision").prints("converge");
+}
+
+#[test]
+fn a_miscopied_or_fenced_verdict_replaces_none_and_is_warned_of() {
+    let approval = critic('B', 1, APPROVE, &[]);
+    for verdict in [approval.replace("parity", "scope"), format!("```markdown\n{approval}```\n")] {
+        panel(&thread(&[&objection(), &[verdict]]), "--get decision").prints("refute").warns("comment 6");
+    }
+}
+
+#[test]
+fn a_person_can_block_a_plan_or_end_it_early() {
+    panel(&thread(&[&round(1, None), &["## Plan: Blocked\nBy law.".to_owned()]]), "--get decision").prints("blocked");
+    let after = |heading: &str| panel(&thread(&[&objection(), &[heading.to_owned()]]), "--get decision");
+    after("## Converged Plan?").prints("refute");
+    after("## Converged Plan").prints("done").warns("round 1 did not converge");
+}
+
+#[test]
+fn a_forced_plan_asks_for_its_follow_ups_first() {
+    panel(&issue(&deadlock()), "--get instruction").says("--filed").says("- A2 (correctness)");
+    panel(&issue(&deadlock()), "--format md").warns("not filed yet");
+}
+
+#[test]
+fn a_deeper_heading_in_a_local_thread_starts_no_comment() {
+    let plan = draft(1).replace("**Risks:**", "### Critic A (correctness)\n\n**Risks:**");
+    Project::with("thread.md", [plan, round(1, None)[1..].concat()].concat())
+        .run("classify-critic panel thread.md --format md")
+        .says("None known.");
+}

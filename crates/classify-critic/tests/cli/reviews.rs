@@ -100,3 +100,76 @@ fn only_a_tag_or_the_title_makes_a_finding_mechanical() {
     let issues = sources.map(|(class, source)| json!({"class": class, "source": source}));
     classify(&review).gives(json!({"issues": issues, "mechanical_count": 3, "structural_count": 1}));
 }
+
+#[test]
+fn a_pass_that_is_hedged_or_starts_a_sentence_is_no_verdict() {
+    for verdict in [
+        "\nPASS is not possible: it drops data.",
+        "\n**PASS** requires no major finding.",
+        "\nPass the loan's id along.",
+        "\n- PASS: no\n- REVISE: yes",
+        ": PASS — not yet",
+        ": PASS?",
+        ": PASS (conditional on a rollback)",
+        ": PASS\n## Final verdict: NEEDS REVISION",
+    ] {
+        classify(&format!("## Verdict{verdict}\n")).refuses("no verdict");
+    }
+    classify("## Task 1\n**PASS**\n## Task 2\n**FAIL**\n").refuses("no verdict");
+    classify("## Previous round\nVerdict: PASS\n## Issues\n### Critical\n").refuses("no verdict");
+    classify("```markdown\n## Verdict: PASS\n```\n").refuses("stands in a code fence");
+}
+
+#[test]
+fn a_remark_a_ticked_choice_or_an_earlier_verdict_leaves_the_verdict_plain() {
+    for (review, verdict) in [
+        ("## Verdict: PASS — no blocking issue", "PASS"),
+        ("## Verdict: PASS (only nits remain)", "PASS"),
+        ("## Verdict: PASS with minor notes", "PASS"),
+        ("## Previous round\n**Verdict:** REVISE\n- **[MAJ-1] A gap** — fixed in T-03.\n## Verdict: PASS", "PASS"),
+        ("## Verdict\n- [ ] PASS\n- [x] REVISE", "REVISE"),
+    ] {
+        classify(review).gives(json!({"verdict": verdict, "issues": []}));
+    }
+}
+
+#[test]
+fn a_severity_may_stand_below_after_or_above_its_finding() {
+    for finding in [
+        "## Issues\n### Issue 1: No rollback\n**Severity:** Major",
+        "## Review\n### No rollback\n- Where: task 1\n- Severity: major",
+        "## Issues\n- No rollback (major)",
+        "## Issues\n- **No rollback** — **major**",
+        "## Issues\n1. No rollback [severity: major]",
+        "## Issues\n- **[High]** No rollback",
+        "## Issues\n### Must fix\n- No rollback",
+        "<details><summary>Major issues</summary>\n\n- No rollback\n\n</details>",
+        "### Major\nNone new. Carried over from round 1:\n- **[MAJ-1] No rollback**",
+        "### Major\nNone, except that there is no rollback.",
+    ] {
+        classify(&format!("{finding}\n## Verdict: PASS\n")).gives(json!({"issues": [{"severity": "MAJOR"}]}));
+    }
+}
+
+#[test]
+fn a_finding_that_cannot_be_ranked_or_is_ranked_down_is_warned_of() {
+    classify("## Issues\n- **It drops the table.**\n## Verdict: PASS\n")
+        .warns("review.md:2: this finding has no severity");
+    classify("### Minor\n- **[CRIT-1] It drops data**\n## Verdict: PASS\n").warns("review.md:2: this counts as MINOR");
+    classify("### Major\n- All major issues from round 1 have been addressed.\n## Verdict: PASS\n").is_quiet();
+}
+
+#[test]
+fn a_rows_title_may_stand_before_its_severity() {
+    classify("| # | Issue | Severity | Fix |\n|---|---|---|---|\n| 1 | No rollback | Critical | Add one |\n")
+        .gives(json!({"issues": [{"title": "No rollback", "severity": "CRITICAL"}]}));
+}
+
+#[test]
+fn colour_codes_and_no_break_spaces_change_nothing() {
+    let review = "## Verdict: REVISE\n### Issue MAJ-1 - No limit\n- MAJOR no jitter\n";
+    let coloured: String = review.lines().map(|line| format!("\x1b[1;32m{line}\x1b[0m\n")).collect();
+    for variant in [coloured, review.replace(' ', "\u{a0}")] {
+        assert_eq!(classify(&variant).json(), classify(review).json());
+    }
+}

@@ -111,3 +111,15 @@ fn the_summary_goes_after_the_opening_and_replaces_an_earlier_one() {
     assert_eq!(project.read("current-plan.md"), format!("{opening}{summary}\n{rest}"));
     assert!(summary.contains("second ## Forged"));
 }
+
+#[test]
+fn a_finding_that_a_recap_calls_unresolved_recurs() {
+    let recap = "## Previous round\n- MAJ-1: Not resolved.\n## Verdict: REVISE\n";
+    decide(&[&revise(&["No undo"]), recap], "--get decision").prints("escalate");
+}
+
+#[test]
+fn the_key_revisions_name_each_settled_finding_once() {
+    let (both, one) = (revise(&["No undo", "Slow start"]), revise(&["No undo"]));
+    folder(&[&both, &both, &one]).run("classify-critic summary .").says("revisions:** MAJ-2 Slow start\n");
+}

@@ -22,7 +22,8 @@ fn in_cell<'a>(line: &Line<'a>, text: &'a str) -> Option<Tag<'a>> {
 
 /// `- MAJOR no retry limit`, but not `- MAJOR issues are gone`.
 fn shouted<'a>(line: &Line, text: &'a str) -> Option<Tag<'a>> {
-    let (word, rest) = text.split_once(' ').filter(|(word, _)| matches!(*word, "CRITICAL" | "MAJOR" | "MINOR"))?;
+    let (word, rest) =
+        text.split_once(char::is_whitespace).filter(|(word, _)| matches!(*word, "CRITICAL" | "MAJOR" | "MINOR"))?;
     let is_title = Severity::of_section(&format!("{word} {}", inline::words(rest).next()?)).is_none();
     (line.is_item() && is_title).then(|| Tag { id: None, severity: Severity::of_word(word), is_plain: true, rest })
 }
@@ -47,11 +48,19 @@ pub(super) fn after_tag<'a>(text: &'a str, tag: Option<Tag<'a>>) -> (&'a str, &'
     remark.filter(|_| tag.is_some()).map_or(("", rest), |(remark, after)| (remark, after.trim_start_matches(']')))
 }
 
-/// The title in `rest`, which ends `text`: the part in bold if there is one, or a row's first cell of words.
-pub(super) fn title(line: &Line, text: &str, rest: &str) -> String {
+/// The severity that closes a line: `(critical)`, `[severity: major]` or `— **major**`.
+pub(super) fn closing_severity(text: &str) -> Option<Severity> {
+    let (_, clause) = text.rsplit_once(['(', '[', '—', '–'])?;
+    let mut words = inline::words(clause).filter(|word| !word.eq_ignore_ascii_case("severity"));
+    words.next().and_then(Severity::of_word).filter(|_| words.next().is_none())
+}
+
+/// The title in `rest`, which ends `text`: the part in bold if there is one, or a row's first cell of several words.
+pub(super) fn title(line: &Line, text: &str, rest: &str, has_id: bool) -> String {
     let title = if line.kind == Kind::Row {
         let is_title = |cell: &String| cell.contains(char::is_alphabetic) && Severity::of_section(cell).is_none();
-        rest.split('|').map(inline::title).find(is_title).unwrap_or_default()
+        let mut cells = if has_id { rest } else { text }.split('|').map(inline::title).filter(is_title);
+        cells.clone().find(|cell| cell.contains(' ')).or(cells.next()).unwrap_or_default()
     } else {
         let bold = match inline::bold_lead(text) {
             Some((_, after)) => text.get(text.len() - rest.len()..text.len() - after.len()),

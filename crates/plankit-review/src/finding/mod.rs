@@ -22,6 +22,9 @@ pub struct Finding {
     pub line: usize,
     #[serde(flatten)]
     pub kind: Classified,
+    /// The review says that it is an earlier round's, and still open.
+    #[serde(skip)]
+    pub is_carried: bool,
 }
 
 impl Finding {
@@ -45,7 +48,9 @@ pub(crate) fn read(lines: &[Placed], verdict: Option<Verdict>, warnings: &mut Ve
         if let Some(severity) = draft.severity.or_else(|| assumed_severity(draft, any_graded, verdict, warnings)) {
             let kind = Classified::of(severity, &draft.title, draft.class);
             let (id, title) = (draft.id.map(str::to_owned), draft.title.clone());
-            findings.push(Finding { id, severity, title, line: draft.line, kind });
+            findings.push(Finding { id, severity, title, line: draft.line, kind, is_carried: draft.is_carried });
+            let message = format!("this counts as {severity}, as its section says, though its tag is graver; move it");
+            warnings.extend(draft.is_demoted.then(|| Note::at(draft.line, message)));
         }
     }
     Ok(findings)

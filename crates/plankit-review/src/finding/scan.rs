@@ -55,6 +55,10 @@ pub(super) struct Draft<'a> {
     pub severity: Option<Severity>,
     /// A section gave the severity, and outranks the finding's own word.
     pub is_placed: bool,
+    /// Its own word would have made it block.
+    pub is_demoted: bool,
+    /// A recap says that it is still open.
+    pub is_carried: bool,
     pub title: String,
     pub class: Option<&'a str>,
     pub is_resolved: bool,
@@ -65,16 +69,18 @@ impl<'a> Draft<'a> {
         let text = inline::uncommented(line.text());
         let placed = if let Role::Of(severity) = role { Some(severity) } else { None };
         let (remark, rest) = lead::after_tag(text, tag);
-        let title = lead::title(line, text, rest);
         let id = tag.and_then(|tag| tag.id);
+        let title = lead::title(line, text, rest, id.is_some());
         let is_resolved = text.starts_with("~~") || status::is_resolved(remark, rest, id.is_some());
-        let tagged_last = || inline::words(&title).next_back().filter(|_| title.ends_with([')', ']']));
+        let own = tag.and_then(|tag| tag.severity).or_else(|| lead::closing_severity(&title));
         Self {
             shape: Shape::of(line),
             line: line.number,
             id,
             is_tagged: tag.is_some(),
-            severity: placed.or(tag.and_then(|tag| tag.severity)).or_else(|| Severity::of_word(tagged_last()?)),
+            severity: placed.or(own).or_else(|| lead::closing_severity(text)),
+            is_demoted: placed.is_some_and(|placed| !placed.is_blocking()) && tag.is_some_and(is_plainly_blocking),
+            is_carried: role == Role::Recap,
             is_placed: placed.is_some(),
             is_resolved: is_resolved && role != Role::Recap,
             class: text.rsplit_once("Class:").map(|(_, class)| class),
@@ -142,6 +148,10 @@ pub(super) fn drafts<'a>(lines: &[Placed<'_, 'a>], warnings: &mut Vec<Note>) -> 
     Ok(drafts)
 }
 
+fn is_plainly_blocking(tag: Tag) -> bool {
+    tag.is_plain && tag.severity.is_some_and(Severity::is_blocking)
+}
+
 fn part<'a>(line: &Line<'a>) -> Option<Field<'a>> {
     line.field().filter(|field| PARTS.contains(&&*field.name))
 }
@@ -152,12 +162,19 @@ fn starts_alone(lines: &[Placed], at: usize, tag: Option<Tag>, is_empty: bool) -
     let is_set_out = tag.is_some_and(|tag| lead::is_set_out(line, tag));
     let is_listed = || !is_empty && (line.kind != Kind::Text || inline::bold_lead(line.text()).is_some());
     match (role, tag) {
-        (Role::Aside, _) | (Role::Recap | Role::General, None) => false,
+        (Role::Aside, _) | (Role::Recap, None) => false,
+        (Role::General, None) => is_listed() && has_severity_line(lines, at),
         (Role::Recap, Some(tag)) => tag.severity.is_some() && status::is_still_open(lines, at),
-        (Role::General, Some(tag)) => tag.is_plain && is_set_out,
+        (Role::General, Some(tag)) => is_set_out && (tag.is_plain || has_severity_line(lines, at)),
         (Role::Issues, Some(_)) => is_set_out,
         (Role::Issues | Role::Of(_), _) => is_set_out || is_listed(),
     }
+}
+
+/// Whether a `Severity:` line is among the labelled parts right below a line.
+fn has_severity_line(lines: &[Placed], at: usize) -> bool {
+    let mut parts = lines[at + 1..].iter().take(5).map_while(|next| part(next.line));
+    parts.any(|part| part.name == "severity" && inline::words(part.value).next().and_then(Severity::of_word).is_some())
 }
 
 /// A table's first row and the dashes under it.

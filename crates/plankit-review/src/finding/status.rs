@@ -19,6 +19,7 @@ const AFTER_NONE: &[&str] = &[
     "report", "issue", "issues", "finding", "findings", "concerns", "problems", "or", "and", "were", "are", "a",
     "raised", "open", "left",
 ];
+const AFTER_ALL: &[&str] = &["the", "of", "from", "previous", "prior", "earlier", "last", "have", "been", "now"];
 
 /// Whether a finding's first line calls it resolved, in the `remark` after its tag or at either end of the `rest`.
 ///
@@ -58,10 +59,28 @@ pub(super) fn is_still_open(lines: &[Placed], at: usize) -> bool {
 
 /// "None.", "(none — all resolved)", "No critical issues."; but not "None of the tasks has a test".
 pub(super) fn says_none(text: &str) -> bool {
-    let sentence = inline::undecorated(text).split(['.', '—', '–', ';', '(', ')', ',', ':']).next().unwrap_or_default();
+    let text = inline::undecorated(text);
+    let sentence = text.split(['.', '—', '–', ';', '(', ')', ',', ':']).next().unwrap_or_default();
     let label = inline::label(sentence.split(" - ").flat_map(|part| part.split(" -- ")).next().unwrap_or(sentence));
     let mut words = label.split(' ').skip_while(|word| matches!(*word, "there" | "are" | "were"));
-    words.next().is_some_and(|first| matches!(first, "none" | "no" | "nothing" | "n" | "nil" | "0"))
-        && words
-            .all(|word| AFTER_NONE.contains(&word) || Severity::of_word(word).is_some() || word.parse::<u32>().is_ok())
+    let is_filler =
+        |word: &str| AFTER_NONE.contains(&word) || Severity::of_word(word).is_some() || word.parse::<u32>().is_ok();
+    let is_none = match words.next().unwrap_or_default() {
+        "none" | "no" | "nothing" | "n" | "nil" | "0" => words.all(is_filler),
+        // "All major issues of round 1 have been addressed."
+        "all" => {
+            let mut others = words.filter(|word| !is_filler(word) && !AFTER_ALL.contains(word));
+            others.next().is_some_and(|word| RESOLVED.contains(&word)) && others.next().is_none()
+        }
+        _ => false,
+    };
+    is_none && !makes_exception(&text[sentence.len()..])
+}
+
+/// "…, except that it is charged twice", or "Carried over from round 1:" above a list.
+fn makes_exception(rest: &str) -> bool {
+    let wording = Wording::of(inline::prefix(rest, 200));
+    let lists_more = rest.trim_end_matches(['*', '_']).ends_with(':')
+        && wording.find(&["carried", "still open", "outstanding", "unresolved"]).is_some();
+    lists_more || ["except", "other than", "apart from"].iter().any(|words| wording.opens_with(words))
 }

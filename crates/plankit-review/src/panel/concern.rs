@@ -10,6 +10,10 @@ use super::Lens;
 use super::post::Post;
 use crate::similar::Gist;
 
+#[rustfmt::skip]
+const BLOCKING: &[&str] = &[
+    "blocking", "blocker", "critical", "major", "revise major", "blocking issue", "blocking concern", "must fix", "this is blocking",
+];
 /// A lens's concerns past this many are answered by id alone, which keeps a huge thread linear.
 const MOST_BY_WORDING: usize = 50;
 
@@ -34,34 +38,35 @@ pub struct Concern {
     pub url: Option<String>,
 }
 
-/// The Key concerns bullets and, if `with_blocking`, the bullets elsewhere that are marked as blocking.
+impl Concern {
+    pub(super) fn new(lens: Lens, place: usize, round: u32, text: String, url: Option<String>) -> Self {
+        Self { id: format!("{}{place}", lens.letter()), lens, round, text, outcome: None, reason: None, url }
+    }
+}
+
+/// The Key concerns bullets and, if `with_blocking`, whatever else is marked as blocking.
 pub(super) fn bullets(post: &Post, with_blocking: bool) -> Vec<String> {
-    let (mut found, mut in_key, mut margin, mut goes_on): (Vec<String>, _, _, _) = (Vec::new(), false, None, false);
+    let mut found: Vec<String> = Vec::new();
+    // Whether a list of concerns is being read, its indentation, and whether the last line was a part of a concern.
+    let (mut in_list, mut margin, mut goes_on) = (false, None, false);
     for line in post.doc.prose() {
         let text = inline::uncommented(line.text());
-        let field = line.field().filter(|_| !line.is_item());
-        if let Some(field) =
-            field.as_ref().filter(|field| matches!(&*field.name, "key concerns" | "key concern" | "concerns"))
-        {
-            let value = field.value.trim_start_matches(['-', '*', ' ']);
+        if let Some(value) = list_label(line, in_list, with_blocking) {
+            let value = value.trim_start_matches(['-', '*', ' ']);
             found.extend((!value.is_empty() && !value.ends_with(':')).then(|| value.to_owned()));
-            (in_key, margin, goes_on) = (true, None, false);
+            (in_list, margin, goes_on) = (true, None, false);
         } else if line.is_item() {
             let is_outer = line.indent <= margin.get_or_insert(line.indent).saturating_add(1);
+            goes_on = in_list || (with_blocking && is_marked_blocking(text));
             match found.last_mut() {
-                Some(last) if in_key && !is_outer => last.extend([" ", text]),
-                _ if in_key || (with_blocking && is_marked_blocking(text)) => found.push(text.to_owned()),
-                _ => {
-                    goes_on = false;
-                    continue;
-                }
+                Some(last) if in_list && !is_outer => last.extend([" ", text]),
+                _ => found.extend(goes_on.then(|| text.to_owned())),
             }
-            goes_on = true;
         } else if let Some(last) = found.last_mut().filter(|_| goes_on && is_continuation(line)) {
             last.extend([" ", text]);
         } else {
-            in_key &= line.kind == Kind::Blank
-                || (line.heading().is_none() && !text.starts_with(['<', '*']) && margin.is_none());
+            let is_lead_in = line.heading().is_none() && !text.starts_with(['<', '*']) && margin.is_none();
+            in_list &= line.kind == Kind::Blank || is_lead_in;
             goes_on = false;
         }
     }
@@ -71,24 +76,33 @@ pub(super) fn bullets(post: &Post, with_blocking: bool) -> Vec<String> {
     found
 }
 
+/// If the line heads a list of concerns, what follows its label. "Also:" only goes on with a list `before` it.
+fn list_label<'a>(line: &Line<'a>, before: bool, with_blocking: bool) -> Option<&'a str> {
+    let field = line.field().filter(|_| !line.is_item())?;
+    let name = field.name.trim_end_matches('s');
+    let heads = match name {
+        "key concern" | "concern" => true,
+        "also" | "additional concern" | "further concern" | "other concern" => before,
+        _ => with_blocking && BLOCKING.contains(&name) && name != "revise major",
+    };
+    heads.then_some(field.value)
+}
+
 fn is_continuation(line: &Line) -> bool {
     line.kind == Kind::Text && !line.content.starts_with(['<', '*'])
+}
+
+/// Whether a bullet opens by calling itself blocking, and does not go on to say that it is settled.
+pub(super) fn is_open_blocker(text: &str) -> bool {
+    let wording = Wording::of(inline::prefix(text, 300));
+    let is_settled = wording.find(&["none", "resolved", "addressed", "fixed", "round 1", "no longer"]).is_some();
+    (wording.opens_with("blocking") || wording.opens_with("blocker")) && is_marked_blocking(text) && !is_settled
 }
 
 /// `**Blocking:** …`, `[blocker] …` or `… (REVISE-MAJOR)`; not "blocking I/O" or "non-blocking".
 fn is_marked_blocking(text: &str) -> bool {
     let clauses = text.split(['[', ']', '(', ')', ':', '*', '—', '–', '.']).flat_map(|clause| clause.split(" - "));
-    let marks = [
-        "blocking",
-        "blocker",
-        "major",
-        "revise major",
-        "blocking issue",
-        "blocking concern",
-        "must fix",
-        "this is blocking",
-    ];
-    clauses.into_iter().any(|clause| clause.len() < 40 && marks.contains(&&*inline::label(clause)))
+    clauses.into_iter().any(|clause| clause.len() < 40 && BLOCKING.contains(&&*inline::label(clause)))
         || text.starts_with("BLOCKING")
 }
 
@@ -115,13 +129,21 @@ impl Index {
         let heading = post.heading.rsplit_once("Refute").map_or(post.heading, |(_, rest)| rest);
         let (tag, summary) = heading.split_once(':').unwrap_or((post.heading, post.heading));
         let cited = post.value("concern").unwrap_or_default();
-        if let Some(id) = cited_id(tag, summary, cited) {
-            return self.by_id.get(id).filter(|(_, own)| lens.is_none_or(|lens| lens == *own)).map(|(at, _)| *at);
-        }
         let gist = Gist::of(&format!("{summary} {cited}"));
-        let candidates = self.by_wording[lens? as usize].iter();
-        let mut scores: Vec<_> = candidates.map(|(at, other, words)| (gist.shared(other), *at, words)).collect();
-        scores.sort_unstable_by(|a, b| b.cmp(a));
+        let ranked = |lens: Lens| {
+            let candidates = self.by_wording[lens as usize].iter();
+            let mut scores: Vec<_> = candidates.map(|(at, other, words)| (gist.shared(other), *at, words)).collect();
+            scores.sort_unstable_by(|a, b| b.cmp(a));
+            scores
+        };
+        if let Some(id) = cited_id(tag, summary, cited) {
+            let &(named, own) = self.by_id.get(id).filter(|(_, own)| lens.is_none_or(|lens| lens == *own))?;
+            // An id that has slipped must not clear a concern that the words are plainly not about.
+            let scores = ranked(own);
+            let is_slip = scores.iter().any(|&(shared, at, _)| at == named && shared == 0) && scores[0].0 >= 2;
+            return (!is_slip).then_some(named);
+        }
+        let scores = ranked(lens?);
         match scores[..] {
             // With one concern there is no other that could be meant, but a refutation must still be about it.
             [(shared, at, words)] => {

@@ -8,6 +8,7 @@ mod handoff;
 mod policy;
 mod post;
 mod render;
+mod round;
 mod thread;
 
 pub use concern::{Concern, Outcome};

@@ -3,9 +3,10 @@
 use plankit_markdown::Note;
 use serde::Serialize;
 
-use super::concern::{self, Concern, Outcome};
+use super::concern::{Concern, Outcome};
 use super::draft::Draft;
 use super::post::{Post, Topic};
+use super::round::Round;
 use super::{Lens, LensVerdict, Thread, handoff};
 
 const LAST_ROUND: u32 = 2;
@@ -96,8 +97,14 @@ impl Panel {
             panel.warn_of_missing_tests(&posts[at]);
         }
         // A lens that answers after the issue was blocked for its silence unblocks it.
-        let said_blocked = last(Topic::Blocked) > draft && panel.step != Step::Draft && panel.verdicts.contains(&None);
-        if last(Topic::Final).is_some() {
+        let last_verdict = posts.iter().rposition(|post| matches!(post.topic, Topic::Critic(_)));
+        let blocked = last(Topic::Blocked).filter(|&at| draft.is_some_and(|draft| draft < at));
+        let said_blocked = blocked.is_some() && (panel.verdicts.contains(&None) || blocked > last_verdict);
+        if let Some(at) = last(Topic::Final) {
+            let is_early = draft.is_some() && panel.step != Step::Converge && round < LAST_ROUND;
+            panel
+                .warnings
+                .extend(is_early.then(|| posts[at].note("it ends the planning, though round 1 did not converge")));
             (panel.step, panel.missing) = (Step::Done, Vec::new());
         } else if last(Topic::ScopeMismatch) > draft || said_blocked {
             (panel.step, panel.is_explained) = (Step::Blocked, true);
@@ -115,7 +122,7 @@ impl Panel {
         for lens in silent {
             self.verdicts[lens as usize] = Some(LensVerdict::ReviseMajor);
             let text = format!("The {lens} critic gave no verdict, even on a retry");
-            self.concerns.push(new_concern(lens, 1, self.round, text, None));
+            self.concerns.push(Concern::new(lens, 1, self.round, text, None));
         }
         for concern in self.concerns.iter_mut().filter(|concern| concern.outcome.is_none()) {
             if retried {
@@ -147,64 +154,4 @@ impl Panel {
                 .push(draft.note(&format!("this kind of change needs a {name} list in its Test plan; add one")));
         }
     }
-}
-
-/// What the critics and refuters said about one draft.
-#[derive(Default)]
-struct Round {
-    verdicts: [Option<LensVerdict>; 3],
-    concerns: Vec<Concern>,
-    minor: Vec<(Lens, String)>,
-}
-
-impl Round {
-    fn read(posts: &[Post], number: u32, warnings: &mut Vec<Note>) -> Self {
-        const VERDICTS: &[(&str, LensVerdict)] = &[
-            ("approve*", LensVerdict::Approve),
-            ("revise minor", LensVerdict::ReviseMinor),
-            ("revise major", LensVerdict::ReviseMajor),
-        ];
-        let mut round = Self::default();
-        let mut posted_at = [0; 3];
-        for lens in Lens::ALL {
-            let is_own = |post: &Post| matches!(post.topic, Topic::Critic(critic, said) if critic == lens && said.is_none_or(|said| said == number));
-            let Some(at) = posts.iter().rposition(is_own) else { continue };
-            let (post, verdict) = (&posts[at], posts[at].choice("verdict", VERDICTS));
-            (round.verdicts[lens as usize], posted_at[lens as usize]) = (verdict, at);
-            let mut bullets = concern::bullets(post, verdict == Some(LensVerdict::ReviseMajor));
-            if bullets.is_empty() {
-                bullets.push(format!("The {lens} critic's verdict is {}", post.value("verdict").unwrap_or_default()));
-            }
-            match verdict {
-                None => warnings.push(post.note("no verdict; write one of APPROVE, REVISE-MINOR and REVISE-MAJOR")),
-                Some(LensVerdict::Approve) => {}
-                Some(LensVerdict::ReviseMinor) => round.minor.extend(bullets.into_iter().map(|text| (lens, text))),
-                Some(LensVerdict::ReviseMajor) => {
-                    let concern = |(text, place)| new_concern(lens, place, number, text, post.comment.url.clone());
-                    round.concerns.extend(bullets.into_iter().zip(1..).map(concern));
-                }
-            }
-        }
-        let index = concern::Index::of(&round.concerns);
-        for (at, post) in posts.iter().enumerate() {
-            let Topic::Refute(lens) = post.topic else { continue };
-            let Some(outcome) = post.choice("outcome", &[("refuted", Outcome::Refuted), ("stands", Outcome::Stands)])
-            else {
-                warnings.push(post.note("no outcome; write `**Outcome:** REFUTED` or `**Outcome:** STANDS`"));
-                continue;
-            };
-            match index.answered(post, lens, outcome).map(|place| &mut round.concerns[place]) {
-                Some(concern) if at < posted_at[concern.lens as usize] => {}
-                Some(concern) => (concern.outcome, concern.reason) = (Some(outcome), concern::reason(post)),
-                None => {
-                    warnings.push(post.note("answers no one concern; put the concern's id, such as B1, in its heading"))
-                }
-            }
-        }
-        round
-    }
-}
-
-fn new_concern(lens: Lens, place: usize, round: u32, text: String, url: Option<String>) -> Concern {
-    Concern { id: format!("{}{place}", lens.letter()), lens, round, text, outcome: None, reason: None, url }
 }

@@ -3,10 +3,11 @@
 use std::fmt;
 
 use plankit_markdown::inline::{self, Wording};
-use plankit_markdown::{Document, Field, Kind, Line, Note};
+use plankit_markdown::{Document, Field, Kind, Line, Note, Zone};
 use serde::Serialize;
 
 use super::Comment;
+use crate::hedge::is_hedged;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -57,7 +58,7 @@ pub(super) enum Topic {
     ImplementationNotes,
     Disagreement,
     Draft(u32),
-    Critic(Lens, Option<u32>),
+    Critic(Lens),
     Refute(Option<Lens>),
     ScopeMismatch,
     Blocked,
@@ -74,10 +75,18 @@ pub(super) struct Post<'t> {
     number: usize,
 }
 
+fn round(heading: &str) -> Option<u32> {
+    inline::words(inline::prefix(heading, 200))
+        .skip_while(|word| !word.eq_ignore_ascii_case("round"))
+        .nth(1)?
+        .parse()
+        .ok()
+}
+
 pub(super) fn topic(heading: &str) -> Option<Topic> {
     let lower = inline::prefix(heading, 200).to_lowercase();
     let words: Vec<&str> = inline::words(&lower).collect();
-    let round = words.windows(2).find(|pair| pair[0] == "round").and_then(|pair| pair[1].parse().ok());
+    let round = round(heading);
     let after = |word: &str| lower.split_once(word).map_or("", |(_, rest)| rest);
     match words[..] {
         ["triage", "report", ..] => Some(Topic::Triage),
@@ -85,20 +94,28 @@ pub(super) fn topic(heading: &str) -> Option<Topic> {
         ["plan", "triage", "disagreement", ..] => Some(Topic::Disagreement),
         ["plan", "draft", ..] => Some(Topic::Draft(round.unwrap_or(1))),
         ["plan", "revised", ..] | ["revised", "plan", ..] => Some(Topic::Draft(round.unwrap_or(2))),
-        ["critic", ..] => Lens::named(after("critic")).map(|lens| Topic::Critic(lens, round)),
+        ["critic", ..] => Lens::named(after("critic")).map(Topic::Critic),
         ["refute", ..] => Some(Topic::Refute(Lens::named(
             after("refute").trim_start_matches([':', ' ']).split(':').next().unwrap_or_default(),
         ))),
         ["plan", "scope", "mismatch", ..] => Some(Topic::ScopeMismatch),
         ["plan", "blocked", ..] => Some(Topic::Blocked),
-        ["converged", "plan", ..] | ["plan", "force", "converged", ..] => Some(Topic::Final),
+        ["converged", "plan", ..] | ["plan", "force", "converged", ..] if !lower.contains('?') => Some(Topic::Final),
         _ => None,
     }
 }
 
 impl<'t> Post<'t> {
-    pub fn read(comment: &'t Comment, number: usize) -> Option<Self> {
+    pub fn read(comment: &'t Comment, number: usize, warnings: &mut Vec<Note>) -> Option<Self> {
         let doc = Document::parse(&comment.body);
+        if doc.prose().all(|line| line.kind == Kind::Blank) {
+            let is_fenced = doc
+                .lines
+                .iter()
+                .any(|line| line.zone == Zone::Code && line.heading().is_some() && topic(line.content).is_some());
+            let message = format!("comment {number}: ignored, since all of it stands in a code fence; post it without");
+            warnings.extend(is_fenced.then(|| Note::new(message)));
+        }
         let is_bold = |line: &Line| {
             line.kind == Kind::Text && inline::bold_lead(line.content).is_some_and(|(_, rest)| rest.is_empty())
         };
@@ -120,13 +137,36 @@ impl<'t> Post<'t> {
     }
 
     /// The choice that a field's value opens with. One that still lists the others, as its template does, is none.
+    ///
+    /// The last of `choices` is the unfavourable one. Any other is none if it is hedged, or if a later line gives the last.
     pub fn choice<T: Copy>(&self, name: &str, choices: &[(&str, T)]) -> Option<T> {
         let value = inline::prefix(self.value(name)?, 200);
         let opening = |text: &str| {
-            let wording = Wording::of(text);
-            choices.iter().find(|(words, _)| wording.opens_with(words)).map(|(_, choice)| *choice)
+            let wording = Wording::of(inline::prefix(text, 200));
+            choices.iter().position(|(words, _)| wording.opens_with(words))
         };
         let mut alternatives = value.split(['|', '/']).flat_map(|part| part.split(" or ")).skip(1);
-        opening(value).filter(|_| !value.contains("~~") && !alternatives.any(|other| opening(other).is_some()))
+        let chosen =
+            opening(value).filter(|_| !value.contains("~~") && !alternatives.any(|other| opening(other).is_some()))?;
+        let (words, choice) = choices[chosen];
+        let rest =
+            words.split(' ').fold(value, |rest, _| inline::undecorated(rest).trim_start_matches(char::is_alphanumeric));
+        let worst = Some(choices.len() - 1);
+        let mut fields = self.doc.prose().filter_map(Line::field);
+        let mut is_overruled =
+            || fields.any(|field| field.name.trim_start_matches("final ") == name && opening(field.value) == worst);
+        (Some(chosen) == worst || !(is_hedged(rest) || is_overruled())).then_some(choice)
+    }
+
+    /// The round that the heading names.
+    pub fn round(&self) -> Option<u32> {
+        round(self.heading)
+    }
+
+    /// Whether the heading pairs one critic's letter with another's lens.
+    pub fn mixes_lenses(&self) -> bool {
+        let label = inline::prefix(self.heading, 200).to_lowercase();
+        let mut named = inline::words(&label).take(3).filter_map(Lens::named);
+        named.next().is_some_and(|first| named.any(|other| other != first))
     }
 }

@@ -57,7 +57,7 @@ impl Panel {
             Step::Converge | Step::ForceConverge => Some(self.final_plan(follow_ups)),
             Step::Blocked if !self.is_explained => Some(format!(
                 "## Plan: Blocked\n\nCritic {} gave no verdict in round 2, even on a retry, so the plan cannot be judged.\n",
-                self.missing.join(" and ")
+                self.missing.join(" and critic ")
             )),
             _ => None,
         }
@@ -86,8 +86,15 @@ impl Panel {
                 "Write `## 📝 Plan Revised (Round 2)`, answering these concerns alone:{}",
                 list(&mut self.standing())
             ),
-            Step::Converge | Step::ForceConverge => "Post the final plan.".to_owned(),
-            Step::Blocked => "The issue is blocked; a person must decide.".to_owned(),
+            Step::Converge => "Post the final plan.".to_owned(),
+            Step::ForceConverge => format!(
+                "File a follow-up for each of these, pass its number with --filed, and then post the final plan:{}",
+                list(&mut self.standing())
+            ),
+            Step::Blocked => {
+                "The issue is blocked, as its last Scope Mismatch or Blocked comment says; a person must decide."
+                    .to_owned()
+            }
             Step::Done => "The final plan is posted; there is nothing left to write.".to_owned(),
         }
     }

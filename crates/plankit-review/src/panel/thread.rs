@@ -1,7 +1,7 @@
 //! An issue's thread, and which of its comments count.
 
 use plankit_markdown::inline::is_one_of;
-use plankit_markdown::{Document, Note};
+use plankit_markdown::{Document, Line, Note};
 use serde::{Deserialize, Deserializer};
 
 use super::post::{self, Post, Topic};
@@ -52,8 +52,10 @@ impl Thread {
     /// Reads a thread kept as one Markdown file, in which each of the workflow's headings starts a comment.
     pub fn from_markdown(text: &str) -> Result<Self, Note> {
         let doc = Document::parse(text);
-        let mut starts: Vec<usize> =
-            doc.headings().filter(|line| post::topic(line.content).is_some()).map(|line| line.index()).collect();
+        let topical = doc.headings().filter(|line| post::topic(line.content).is_some());
+        // A plan may answer a critic under a deeper heading of the same words.
+        let deepest = topical.clone().next().and_then(Line::heading).max(Some(2));
+        let mut starts: Vec<usize> = topical.filter(|line| line.heading() <= deepest).map(Line::index).collect();
         if starts.is_empty() {
             return Err(Note::new("not a thread; give the output of `gh issue view N --json number,labels,comments`"));
         }
@@ -70,7 +72,7 @@ impl Thread {
     pub(super) fn posts(&self, trusted: &[String], warnings: &mut Vec<Note>) -> Vec<Post<'_>> {
         let mut posts = Vec::new();
         for (comment, number) in self.comments.iter().zip(1..).filter(|(comment, _)| !comment.is_minimized) {
-            let Some(post) = Post::read(comment, number) else { continue };
+            let Some(post) = Post::read(comment, number, warnings) else { continue };
             let login = comment.author.as_ref().map_or("", |author| &author.login);
             let is_member = comment
                 .author_association
