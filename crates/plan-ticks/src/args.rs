@@ -42,6 +42,18 @@ pub struct Common {
 
 #[derive(Debug, Subcommand)]
 pub enum Command {
+    /// Print the plan's status, as no command does
+    #[command(after_help = "Examples:
+  plan-ticks status plan.md --get pending
+
+Exit status:
+  0 read, finished or not; 2 bad input; 3 I/O failure")]
+    Status {
+        /// The plan; standard input if - or left out
+        plan: Option<PathBuf>,
+        #[command(flatten)]
+        common: Common,
+    },
     /// Mark tasks done: all of them, or none
     #[command(after_help = "Examples:
   plan-ticks tick plan.md 3 4

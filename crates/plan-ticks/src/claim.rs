@@ -48,7 +48,10 @@ pub fn claim(args: &args::Claim) -> Result<Reply> {
             ("wait", "what is left is claimed or must wait".to_owned())
         }
         _ => match (source.doubts().first(), plan.keys(&plan.pending())) {
-            (Some(doubt), _) => return Err(editing.refuse(doubt.clone())),
+            (Some(Note { line, message }), _) => {
+                let message = format!("nothing to claim, yet the plan is not finished: {message}");
+                return Err(editing.refuse(Note { line: *line, message }));
+            }
             (None, parents) if parents.is_empty() => ("finished", "every task is done".to_owned()),
             (None, parents) => ("finished", format!("only parents are left to tick: {}", brief_list(&parents))),
         },

@@ -98,7 +98,8 @@ fn absent_files(source: &Source, task: usize, editing: &Editing) -> Vec<Note> {
     // A plan in a worktree or in `docs/plans` names files from the top of its repository.
     roots.extend(above_plan.clone().find(|folder| folder.join(".git").exists()).or(above_plan.clone().next()));
     let task = &source.plan.tasks[task];
-    let is_absent = |file: &&String| !file.contains('*') && !roots.iter().any(|root| root.join(file).exists());
+    let is_absent =
+        |file: &&String| !file.contains(['*', '<', '{']) && !roots.iter().any(|root| root.join(file).exists());
     let absent = task.creates.iter().filter(is_absent);
     absent
         .map(|file| {

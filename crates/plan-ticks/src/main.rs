@@ -19,6 +19,7 @@ use plankit_store::Text;
 fn main() -> ExitCode {
     plankit_cli::main("plan-ticks", |args: Args| match args.command {
         None => inspect::status(args.plan.as_deref(), &args.common),
+        Some(Command::Status { plan, common }) => inspect::status(plan.as_deref(), &common),
         Some(Command::Tick(args)) => edit::tick(&args),
         Some(Command::Untick(args)) => edit::untick(&args),
         Some(Command::Check(args)) => inspect::check(&args),

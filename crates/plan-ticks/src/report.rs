@@ -70,7 +70,7 @@ fn final_lines(source: &Source, args: &args::Report) -> Vec<String> {
     for (task, concerns) in raised.iter().enumerate().filter(|&(task, _)| plan.tasks[task].done) {
         clean.extend(concerns.is_empty().then_some(task));
         addressed.extend(concerns.iter().any(|concern| concern.resolved).then_some(task));
-        carried.extend(concerns.iter().any(|concern| !concern.resolved).then_some(task));
+        carried.extend(concerns.iter().any(|concern| !concern.resolved && !concern.is_blocking()).then_some(task));
     }
     let list = |tasks: &[usize]| if tasks.is_empty() { "none".to_owned() } else { plan.keys(tasks).join(", ") };
     let (total, pending, complete) = (plan.tasks.len(), plan.pending(), source.is_complete());

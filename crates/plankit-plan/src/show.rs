@@ -13,7 +13,7 @@ impl Source<'_> {
         self.trimmed(self.entries[task].lines(&self.doc))
     }
 
-    /// The plan's title, goal and constraints, then the task under its parents.
+    /// The plan's title, goal and constraints, then the task under its phase and its parents.
     pub fn show_with_context(&self, task: usize) -> String {
         let (doc, first, last) =
             (&self.doc, self.entries[0].head.line.index(), self.entries[self.entries.len() - 1].end);
@@ -36,6 +36,15 @@ impl Source<'_> {
             next = end.min(limit);
             parts.push(self.trimmed(&doc.lines[line.index()..next]));
         }
+        let phase = self.plan.tasks[task]
+            .phase
+            .as_ref()
+            .map(|phase| phase.line - 1)
+            .filter(|&start| doc.lines[start].heading() > Some(1));
+        parts.extend(phase.map(|start| {
+            let opening = self.entries.partition_point(|entry| entry.head.line.index() < start);
+            self.trimmed(&doc.lines[start..self.entries[opening].head.line.index()])
+        }));
         let mut family: Vec<usize> = self.plan.ancestors(task).collect();
         family.reverse();
         parts.extend(family.into_iter().chain([task]).map(|task| self.show(task)));

@@ -82,4 +82,6 @@ pub enum LinkKind {
     Module,
     Symbol,
     Endpoint,
+    /// A sentence or a table puts the provider first, and names nothing else.
+    Order,
 }

@@ -85,7 +85,8 @@ proptest! {
     #[test]
     fn the_way_a_file_is_saved_never_changes_its_tasks(text in plans()) {
         let tasks = read(&text).plan.tasks;
-        for variant in [text.replace('\n', "\r\n"), format!("\u{feff}{text}"), text.replace("- ", "* "), text.replace("- ", "+ ")] {
+        let coloured = text.lines().map(|line| format!("\x1b[32m{line}\x1b[0m\n")).collect();
+        for variant in [coloured, text.replace(' ', "\u{a0}"), text.replace('\n', "\r\n"), format!("\u{feff}{text}"), text.replace("- ", "* "), text.replace("- ", "+ ")] {
             prop_assert_eq!(&read(&variant).plan.tasks, &tasks);
         }
     }

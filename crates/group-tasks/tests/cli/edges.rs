@@ -126,3 +126,54 @@ fn an_inferred_edge_that_would_close_a_cycle_is_dropped_with_a_warning() {
     assert_groups(&text, "", "1 | 2");
     plan(&text).run("group-tasks plan.md").warns("would make a cycle");
 }
+
+#[test]
+fn an_order_given_in_passing_is_kept() {
+    let two = |first: &str, second: &str| task(1, "a.ts", first) + &task(2, "b.ts", second);
+    for remark in [
+        "**Size:** S | **Depends on:** Task 1",
+        "Requires: Task 1",
+        "Do this only after Task 1 is complete.",
+        "Use the helper from Task 1.",
+        "Depends on: nothing except Task 1",
+    ] {
+        assert_groups(&two("", remark), "--strategy waves", "1 | 2");
+    }
+    assert_groups(&two("Blocks: Task 2", ""), "--strategy waves", "1 | 2");
+    for section in ["| Task | Depends on |\n|---|---|\n| 2 | 1 |", "- Task 2 depends on Task 1", "Task 1 → Task 2"] {
+        assert_groups(
+            &format!("## Execution order\n{section}\n## Tasks\n{}", two("", "")),
+            "--strategy waves",
+            "1 | 2",
+        );
+    }
+    for remark in ["It does not need anything from Task 1.", "Use the style of Task 1.", "Retry after 1 second."] {
+        assert_groups(&two("", remark), "--strategy waves", "1 2");
+    }
+}
+
+#[test]
+fn a_wrapped_list_of_dependencies_is_read_to_its_end() {
+    let text =
+        task(1, "a.ts", "") + &task(2, "b.ts", "") + &task(3, "c.ts", "Depends on: Task 1 (the schema) and\nTask 2");
+    plan(&text).run("group-tasks plan.md --get edges.depends_on").prints("1\n2");
+}
+
+#[test]
+fn a_remark_may_add_a_file_or_only_cite_one() {
+    let with =
+        |remark: &str| task(1, "index.ts", "") + &task(2, "b.ts", "").replace("`b.ts`", &format!("`b.ts` ({remark})"));
+    let files = |remark: &str| plan(&with(remark)).run("plan-ticks plan.md --get tasks.1.files");
+    files("also update `index.ts`").prints("b.ts\nindex.ts");
+    files("like `index.ts`").prints("b.ts");
+}
+
+#[test]
+fn a_tag_in_a_tasks_own_words_is_no_claim_and_is_never_removed() {
+    let project =
+        plan("- [ ] T1 [P] Edit a.py\n- [ ] T2 [P] Parse `[P]` and (P) tags in a.py\n- [ ] T3 Add (P) to b.py\n");
+    project
+        .run("group-tasks plan.md --fix >/dev/null && plan-ticks plan.md --get tasks.independent")
+        .prints("true\nfalse\nfalse");
+    assert!(project.read("plan.md").contains("- [ ] T2 Parse `[P]` and (P) tags in a.py\n"));
+}

@@ -108,3 +108,37 @@ fn a_task_is_shown_from_its_heading_to_the_next_task_or_section() {
         .run("plan-ticks show plan.md 2b --context")
         .prints(&format!("# Jam\n\n**Goal:** Keep it a year.\n\n{third}"));
 }
+
+#[test]
+fn open_work_that_is_not_written_as_a_task_fails_the_check() {
+    for (text, line) in [
+        ("## 1. Setup\n- [x] 1.1 A\n## 2. Rollout\n- [ ] Deploy\n", 4),
+        ("- [x] T1 A\n## Phase 2: Polish\n- [ ] Clean up\n", 3),
+        ("### Task 1: A\n- [x] a\n### Final Task: Clean up\n- [ ] b\n", 4),
+        ("### Task 1: A\n- [x] a\n## Integration\n- [ ] b\n### Task 2: B\n- [x] c\n", 4),
+        ("## Prerequisites\n- [x] Node\n## Tasks\n1. Add the model\n", 4),
+        ("- [x] A\n- ⬜ B\n", 2),
+        ("- [x] A\n\n| B | [ ] |\n", 3),
+    ] {
+        plan(text).run("plan-ticks check plan.md").exits(1).gives(json!({"doubts": [{"line": line}]}));
+    }
+    plan("### Task 1: A\n- [x] a\n## Release checklist\n- [ ] b\n")
+        .run("plan-ticks check plan.md")
+        .succeeds()
+        .warns(":4:");
+    plan("### 1. A  - [x]\n- [ ] a\n").run("plan-ticks status plan.md").succeeds().warns("1 of its steps are open");
+}
+
+#[test]
+fn a_headings_box_counts_with_a_remark_after_it() {
+    plan("### 1. A  - [ ] (waiting)\n- [x] a\n### 2. B – [x] 2026-01-05\n### 3. Parse - [x] marks\n")
+        .run("plan-ticks plan.md")
+        .gives(json!({"tasks": [{"title": "A", "done": false}, {"title": "B", "done": true}, {"done": false}]}));
+}
+
+#[test]
+fn a_heading_in_an_indented_sample_ends_no_task() {
+    plan("### Task 1: A\n- [x] Write:\n\n      ## Output\n\n- [ ] Commit\n")
+        .run("plan-ticks plan.md --get pending")
+        .prints("1");
+}

@@ -7,7 +7,7 @@ pub(crate) mod quoin;
 mod speckit;
 mod superpowers;
 
-use plankit_markdown::{Checkbox, Document, Line, Zone};
+use plankit_markdown::{Checkbox, Document, Line, Zone, inline};
 
 use crate::id;
 
@@ -68,7 +68,7 @@ fn boxed_id<'a>(line: &Line<'a>) -> Option<Head<'a>> {
     let (checkbox, text) = line.checkbox()?;
     let text = text.trim_start_matches(|c: char| "*_`[\\ ".contains(c) || (!c.is_ascii() && !c.is_alphanumeric()));
     let text = ["P]", "(P)"].iter().find_map(|claim| text.strip_prefix(claim)).map_or(text, str::trim_start);
-    let text = text.get(..5).filter(|word| word.eq_ignore_ascii_case("task ")).map_or(text, |_| &text[5..]);
+    let text = inline::after_phrase(text, "task ").unwrap_or(text);
     let (id, rest) = id::split(text)?;
     Some(Head {
         line: *line,
@@ -80,7 +80,7 @@ fn boxed_id<'a>(line: &Line<'a>) -> Option<Head<'a>> {
 
 /// Takes a heading's own box off its start or end.
 fn heading_box(content: &str) -> (Mark<'_>, &str) {
-    let leading = Checkbox::leading(content.strip_prefix("- ").unwrap_or(content));
+    let leading = Checkbox::leading(inline::after_phrase(content, "- ").unwrap_or(content));
     let leading = leading.filter(|(checkbox, _)| checkbox.is_ticked() || !checkbox.mark.contains(char::is_alphabetic));
     leading
         .or_else(|| Checkbox::trailing(content))

@@ -136,6 +136,7 @@ fn linked(plan: &Plan, task: usize, Link { task: provider, kind, name, line, .. 
         LinkKind::Module => format!("uses the module `{name}`, which task {provider} creates"),
         LinkKind::Symbol => format!("uses `{name}`, which task {provider} defines"),
         LinkKind::Endpoint => format!("uses the endpoint `{name}`, which task {provider} adds"),
+        LinkKind::Order => format!("is put after task {provider}"),
     };
     let kind = if *kind == LinkKind::Interface { EdgeKind::Interface } else { EdgeKind::Inferred };
     Ok(Edge { task, depends_on, kind, evidence: format!("task {}, line {line} {what}", plan.key(task)) })

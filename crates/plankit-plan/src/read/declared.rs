@@ -37,9 +37,10 @@ fn claims_in<'a>(entry: &Entry<'a>, fields: &Fields<'a>) -> Vec<Claim<'a>> {
             ["**", "`"].into_iter().find(|wrap| before.ends_with(wrap) && after.starts_with(wrap)).map_or(0, str::len);
         let (start, end) = (at - wrap, at + 3 + wrap);
         let spaced = text[..start].ends_with(' ') && !text[end..].starts_with('[');
-        let is_apart =
-            !text[..start].ends_with(char::is_alphanumeric) && text[..start].matches('`').count().is_multiple_of(2);
-        is_apart.then(|| Claim::Tag(&text[start - usize::from(spaced)..end]))
+        // In "Parse `[P]` tags" it is the task's own text.
+        let is_tag = only_tags(&text[..start], entry.head.id) || (wrap != 1 && only_tags(&text[end..], ""));
+        (is_tag && !text[..start].ends_with(char::is_alphabetic))
+            .then(|| Claim::Tag(&text[start - usize::from(spaced)..end]))
     });
     // The template's own `yes | no` claims nothing.
     let answers = fields
@@ -47,6 +48,13 @@ fn claims_in<'a>(entry: &Entry<'a>, fields: &Fields<'a>) -> Vec<Claim<'a>> {
         .filter(|value| !value.text.contains('|'))
         .filter_map(|value| inline::words(value.text).next());
     tags.chain(answers.filter(|word| is_one_of(word, &["yes", "true"])).map(Claim::Field)).collect()
+}
+
+/// Whether `text` has no word but the task's id outside brackets.
+fn only_tags(text: &str, id: &str) -> bool {
+    let outside = inline::label(&text.replace('[', "(").replace(']', ")"));
+    let id = inline::label(id);
+    outside.split(' ').all(|word| word == "task" || id.split(' ').chain([""]).any(|part| part == word))
 }
 
 /// Sets each task's `independent` and `depends_on`.
@@ -68,10 +76,8 @@ pub(super) fn read(
         let remarks = fields.with(Role::Independent).map(|value| value.text).chain([entry.head.rest]);
         remarks.filter_map(after_depends).for_each(|text| ids.extend(known.listed(text)));
         let body = entry.lines(doc)[1..].iter().filter(|line| line.is_prose() && !fields.holds(line.number));
-        for text in body.map(|line| inline::undecorated(line.text())) {
-            if inline::prefix(text, 10).eq_ignore_ascii_case("depends on") {
-                ids.extend(known.listed(&text[10..]));
-            }
+        for text in body.filter_map(|line| inline::after_phrase(inline::undecorated(line.text()), "depends on")) {
+            ids.extend(known.listed(text));
         }
         for value in fields.with(Role::Depends).filter(|value| !fields::is_nothing(value.text)) {
             let listed = known.listed(value.text);
@@ -97,17 +103,25 @@ pub(super) fn read(
     Ok(known)
 }
 
+/// What follows "depends on", or a phrase like it, up to the end of its brackets.
 fn after_depends(text: &str) -> Option<&str> {
-    let lower = text.to_ascii_lowercase();
-    let (at, phrase) = DEPENDS.iter().find_map(|phrase| Some((lower.find(phrase)?, phrase)))?;
+    let mut starts = text.match_indices(['d', 'D', 'b', 'B', 'r', 'R', '(']).map(|(at, _)| at);
+    let at_start = |at: usize| {
+        DEPENDS
+            .iter()
+            .find_map(|&phrase| Some((at, phrase, inline::after_phrase(&text[at..], phrase)?)))
+            .filter(is_about_tasks)
+    };
+    let (at, _, rest) = starts.find_map(at_start)?;
     let negated =
-        inline::words(&lower[..at]).next_back().is_some_and(|word| matches!(word, "not" | "t" | "longer" | "never"));
-    let rest = &text[at + phrase.len()..];
+        inline::words(&text[..at]).next_back().is_some_and(|word| is_one_of(word, &["not", "t", "longer", "never"]));
+    (!negated).then(|| rest.split(')').next().unwrap_or(rest))
+}
+
+/// "requires 2 approvals" and "(after 3 retries)" are not about tasks.
+fn is_about_tasks(&(_, phrase, rest): &(usize, &str, &str)) -> bool {
     let names_task = id::split(inline::undecorated(rest)).is_some_and(|(id, _)| !id.starts_with(char::is_numeric));
-    // "requires 2 approvals" and "(after 3 retries)" are not about tasks.
-    let is_loose =
-        matches!(*phrase, "requires" | "(after") && !names_task && !lower[at + phrase.len()..].starts_with(" task");
-    (!negated && !is_loose).then(|| rest.split(')').next().unwrap_or(rest))
+    !matches!(phrase, "requires" | "(after") || names_task || inline::after_phrase(rest, " task").is_some()
 }
 
 /// What a `## Dependencies` section adds: "T012 depends on T010", "T008 blocks T009".
@@ -120,9 +134,9 @@ fn noted(doc: &Document, entries: &[Entry], known: &Known) -> HashMap<String, Ve
         let (Some(subject), rest) = (known.id(subject), inline::undecorated(rest)) else { continue };
         let real =
             |text| known.listed(text).into_iter().filter(|id| known.id(id).is_some_and(|id| id != subject)).take(100);
-        if let Some(text) = rest.strip_prefix("depends on ") {
+        if let Some(text) = inline::after_phrase(rest, "depends on ") {
             noted.entry(subject.to_owned()).or_default().extend(real(text));
-        } else if let Some(text) = rest.strip_prefix("blocks ") {
+        } else if let Some(text) = inline::after_phrase(rest, "blocks ") {
             real(text).for_each(|id| noted.entry(id).or_default().push(subject.to_owned()));
         }
     }

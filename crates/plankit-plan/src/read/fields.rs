@@ -53,7 +53,7 @@ impl<'a> Fields<'a> {
                 values.push(Value { role, label: label.clone(), text, line: line.number });
                 open = Some((role, label, line, !text.is_empty()));
             } else if let Some((role, label, start, listed)) = &mut open
-                && continues(line, start, *listed, *role)
+                && continues(line, start, *listed && !values.last().is_some_and(is_cut_short), *role)
             {
                 values.push(Value { role: *role, label: label.clone(), text, line: line.number });
                 *listed = true;
@@ -88,6 +88,11 @@ fn role(field: &Field) -> Option<Role> {
         .find(|(_, labels)| labels.contains(&name))
         .map(|(role, _)| *role)
         .or(is_about_files.then_some(Role::Files))
+}
+
+/// Whether a value is wrapped onto the next line.
+fn is_cut_short(value: &Value) -> bool {
+    value.text.ends_with(',') || value.text.ends_with(" and")
 }
 
 /// Whether `line` goes on with the field that `start` opened.

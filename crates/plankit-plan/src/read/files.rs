@@ -146,10 +146,18 @@ fn listed(value: &Value) -> Vec<(String, Access)> {
     let lead = format!("{} {} {}", value.label, field.map(|field| field.name).unwrap_or_default(), &text[..start]);
     let remark = remark(text, start);
     let access = listed_access(&lead, &text[remark.start..]);
-    found
-        .into_iter()
-        .map(|Mention { path, at }| (path, if remark.start < at && at < remark.end { Access::Read } else { access }))
-        .collect()
+    let judge = |Mention { path, at }| {
+        let is_aside = remark.start < at && at < remark.end;
+        // "(and `b.rs`)" and "(also update `b.rs`)" go on with the list.
+        let goes_on = |word: &str| is_one_of(word, &["and", "also", "plus", "update", "modify", "edit"]);
+        let mut said = inline::words(&text[remark.start.min(at)..at]);
+        match is_aside {
+            true if said.next().is_some_and(goes_on) && said.take(50).all(goes_on) => (path, Access::Write),
+            true => (path, Access::Read),
+            false => (path, access),
+        }
+    };
+    found.into_iter().map(judge).collect()
 }
 
 /// In a list of files, the first thing named is a file even if it does not look like one.

@@ -9,7 +9,7 @@ use super::fields::{self, Fields, Role};
 use super::files::Mentioned;
 use super::names::{self, Firmness};
 use super::references::{self, Known};
-use super::{Entry, interfaces};
+use super::{Entry, interfaces, remarks};
 use crate::{Link, LinkKind, Plan, path};
 
 /// A name that more tasks than this define is local to each.
@@ -70,7 +70,7 @@ pub(super) fn read(
             provided_by_text(&mut providers, entry.lines(doc), &fields[task], task);
         }
     }
-    let mut total = 0;
+    let (mut total, orders) = (0, remarks::read(doc, entries, known));
     for (task, entry) in entries.iter().enumerate() {
         let mut user = User { task, plan, providers: &providers, links: Vec::new(), linked: HashMap::new() };
         // A consumes line is authoritative, even one that says "nothing".
@@ -79,6 +79,9 @@ pub(super) fn read(
         } else {
             user.use_files(&mentioned[task]);
             entry.lines(doc).iter().for_each(|line| user.use_line(line));
+        }
+        for order in &orders[task] {
+            user.link((order.earlier, Firmness::Stated), LinkKind::Order, "", order.line);
         }
         total += user.links.len();
         references::check_total(total)?;

@@ -9,6 +9,7 @@ mod names;
 mod outline;
 mod recover;
 mod references;
+mod remarks;
 mod unread;
 
 use plankit_markdown::{Checkbox, Document, Line, Note, inline};
@@ -148,10 +149,10 @@ fn task(entry: &Entry, position: usize) -> Task {
 /// Skips a leading `[P]`, `(P)` or `[US1]`.
 fn without_tags(mut text: &str) -> &str {
     loop {
-        let start = text.trim_start_matches([' ', ':']);
+        let start = text.trim_start_matches(|c: char| c.is_whitespace() || c == ':');
         let tag =
             start.strip_prefix('[').and_then(|tag| inline::prefix(tag, 16).find(']').map(|end| tag.split_at(end + 1)));
-        match tag.filter(|(tag, rest)| !tag.contains(' ') && rest.starts_with([' ', '['])) {
+        match tag.filter(|(tag, rest)| !tag.contains(char::is_whitespace) && rest.starts_with([' ', '\u{a0}', '['])) {
             Some((_, rest)) => text = rest,
             None if start.starts_with("(P)") => text = &start[3..],
             None => return text,

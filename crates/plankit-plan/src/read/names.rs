@@ -75,16 +75,19 @@ pub(super) fn defined_in_code(text: &str, depth: u16) -> Option<(&str, Firmness)
     let signature = text.strip_prefix("pub(crate)").or(receiver).unwrap_or(text);
     let end = signature.find(['(', '=', ':', '{', '<', ';', '?', ',', '.', '"', '\'']).unwrap_or(signature.len());
     let (words, after) = (identifiers(&signature[..end]).collect::<Vec<_>>(), &signature[end..]);
-    let keyword = words.iter().take(5).rposition(|word| DEFINERS.contains(word)).filter(|at| at + 1 < words.len());
+    // The last word defines nothing: Go writes `type Invoice struct`.
+    let keyword = words.iter().take(words.len().saturating_sub(1).min(5)).rposition(|word| DEFINERS.contains(word));
     // C# and Java put a type, which may hold brackets of its own, before a method's name.
     let method = || identifiers(text.split(['(', '{', '=', ';']).next()?).next_back();
     let (name, firmness) = match keyword.map(|at| (words[at], words[at + 1])) {
         Some(("static" | "const", _)) if first == "public" || first == "internal" => (method()?, Firmness::Firm),
         Some(("const" | "var" | "let" | "val" | "static", name)) if !EXPORTS.contains(&first) => {
-            let is_constant = is_open && name.len() >= 3 && !name.contains(char::is_lowercase);
+            let is_exported = name.starts_with(char::is_uppercase) && is_compound(name);
+            let is_constant = is_open && name.len() >= 3 && (is_exported || !name.contains(char::is_lowercase));
             let is_function = is_open && after.contains("=>") && is_compound(name);
             return (is_constant || is_function).then_some((name, Firmness::Loose));
         }
+        Some(("TABLE" | "table", _)) if !first.eq_ignore_ascii_case("create") => return None,
         // Fences hold prose too: "the class that reads it".
         Some((_, name))
             if !name.contains(['_']) && !name.contains(char::is_uppercase) && words.last() != Some(&name) =>
@@ -195,6 +198,7 @@ pub(super) fn imported(text: &str) -> Vec<&str> {
         return Vec::new();
     }
     match text.rsplit(['"', '\'']).nth(1) {
+        Some(module) if path::stem(module) == "index" => module.rsplit('/').skip(1).take(1).collect(),
         Some(module) => vec![path::stem(module)],
         None => identifiers(text).filter(|word| !IMPORTS.contains(word)).collect(),
     }
@@ -245,6 +249,8 @@ mod tests {
             ("pub(crate) fn read_header(bytes: &[u8]) {", "read_header"),
             ("pub const fn empty_set() -> Self {", "empty_set"),
             ("func (s *Store) LoadUser(id int) error {", "LoadUser"),
+            ("type Invoice struct {", "Invoice"),
+            ("type Loader interface {", "Loader"),
             ("public static async Task<List<Order>> FindOrders(int id)", "FindOrders"),
             ("public final class InvoiceWriter {", "InvoiceWriter"),
             ("CREATE TABLE IF NOT EXISTS order_archive (", "order_archive"),
@@ -259,6 +265,7 @@ mod tests {
             "const userName = 1",
             "parseFilter(text)",
             "fn main() {",
+            "ALTER TABLE order_archive ADD note TEXT",
             "import type { Thing } from 'x'",
             "// class Basket",
         ] {

@@ -16,7 +16,9 @@ pub(super) fn entries<'a>(doc: &Document<'a>, heads: Vec<Head<'a>>) -> Vec<Entry
     let entry = |(head, limit): (Head<'a>, usize)| {
         let own = head.line.heading();
         let ends = |line: &&Line| {
-            line.heading().is_some_and(|level| own.is_none_or(|own| level <= own) || concern::is_heading(line))
+            // One indented as deep as code is a part of a sample.
+            let level = line.heading().filter(|_| line.indent < head.line.indent.saturating_add(4));
+            level.is_some_and(|level| own.is_none_or(|own| level <= own) || concern::is_heading(line))
         };
         let body = || doc.lines[head.line.number..limit].iter().filter(|line| line.is_prose());
         let end = body().find(ends).map_or(limit, Line::index);
@@ -71,7 +73,7 @@ pub(super) fn arrange(doc: &Document, dialect: &Dialect, entries: &[Entry], task
     }
 }
 
-fn is_phase(heading: &Line) -> bool {
+pub(super) fn is_phase(heading: &Line) -> bool {
     let label = inline::label(heading.content);
     label.split(' ').take(2).any(|word| PHASES.contains(&word.trim_end_matches(char::is_numeric)))
 }

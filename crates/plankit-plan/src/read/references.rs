@@ -63,7 +63,11 @@ impl Known {
         if fields::is_nothing(text) { Vec::new() } else { self.references(text, false) }
     }
 
-    /// `expected` says that a bare number here is an id.
+    /// The places in the plan of the tasks that `text` refers to. `expected` says that a bare number is an id.
+    pub fn places(&self, text: &str, expected: bool) -> Vec<usize> {
+        self.references(text, expected).iter().filter_map(|id| self.find(id)).collect()
+    }
+
     fn references(&self, text: &str, mut expected: bool) -> Vec<String> {
         let (mut ids, mut rest) = (Vec::new(), inline::uncommented(text));
         let (mut last, mut is_range, mut in_list) = (None::<usize>, false, expected);

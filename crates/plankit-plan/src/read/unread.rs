@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use plankit_markdown::{Checkbox, Document, Kind, Line, Note, Zone, inline};
+use plankit_markdown::inline::{self, Wording};
+use plankit_markdown::{Checkbox, Document, Kind, Line, Note, Zone};
 
 use super::{Entry, outline};
 use crate::dialect::{Mark, quoin};
@@ -21,8 +22,13 @@ pub(super) fn lines(doc: &Document, entries: &[Entry], plan: &Plan, warnings: &m
     let concerns = concern::section(doc).unwrap_or_default();
     let (mut unread, mut checklist) = (Vec::new(), Vec::new());
     let mut upcoming = entries.iter().peekable();
+    // After the last task: whether this section goes on with the plan, and the level of the outermost heading so far.
+    let (mut goes_on, mut outermost) = (false, u8::MAX);
     for line in doc.prose().filter(|line| line.kind != Kind::Blank) {
         while upcoming.next_if(|entry| entry.end <= line.index()).is_some() {}
+        if let Some(level) = line.heading().filter(|&level| line.index() >= tasks.span.end && level <= outermost) {
+            (goes_on, outermost) = (heads_more_work(line, &entries[0].head.line), level);
+        }
         let head = upcoming.peek().map(|entry| &entry.head.line).filter(|head| head.number <= line.number);
         if head.is_some_and(|head| head.number == line.number) {
             continue;
@@ -32,7 +38,7 @@ pub(super) fn lines(doc: &Document, entries: &[Entry], plan: &Plan, warnings: &m
         if tasks.resemble(line, inside) && !concerns.contains(&line.index()) {
             let message = "this looks like an open task but is not read as one; write it like the others";
             unread.push(Note::at(line.number, message));
-        } else if is_loose_box && tasks.span.contains(&line.index()) && (head.is_some() || tasks.are_items) {
+        } else if is_loose_box && (goes_on || tasks.span.contains(&line.index())) {
             let message = "this open box belongs to no task; give it an id, or indent it under one";
             unread.push(Note::at(line.number, message));
         } else if is_loose_box {
@@ -43,9 +49,33 @@ pub(super) fn lines(doc: &Document, entries: &[Entry], plan: &Plan, warnings: &m
         let message = format!("{} open box(es) outside every task, the first here, are not counted", checklist.len());
         warnings.push(Note::at(line, message));
     }
-    unread.extend(behind_broken_fences(doc));
+    unread.extend(behind_broken_fences(doc).into_iter().chain(boxless_section(doc, entries)));
     unread.sort_by_key(|note| note.line);
     unread
+}
+
+/// Whether a heading after the last task goes on with the plan, as `## Phase 4` and `### Final task` do.
+fn heads_more_work(heading: &Line, first_task: &Line) -> bool {
+    let wording = Wording::of(inline::prefix(heading.content, 100));
+    let is_numbered = heading.content.starts_with(char::is_numeric);
+    let is_more = match first_task.heading() {
+        None => is_numbered || outline::is_phase(heading),
+        level => {
+            level == heading.heading()
+                && (wording.has("task")
+                    || inline::words(heading.content).take(2).any(|word| word.parse::<u32>().is_ok()))
+        }
+    };
+    is_more && wording.find(&["checklist", "note*"]).is_none()
+}
+
+/// A Tasks section that lists things while the only boxes stand elsewhere.
+fn boxless_section(doc: &Document, entries: &[Entry]) -> Option<Note> {
+    let section = doc.section("tasks").filter(|_| entries[0].head.id.is_empty())?;
+    let mut lines = doc.lines[section].iter().skip(1).filter(|line| line.is_prose());
+    let has_box = lines.clone().any(|line| line.checkbox().is_some());
+    let first = lines.find(|line| !has_box && (line.is_item() || line.heading().is_some()))?;
+    Some(Note::at(first.number, "nothing in this Tasks section is read as a task; give each a box"))
 }
 
 fn has_open_box(line: &Line) -> bool {
@@ -80,16 +110,21 @@ impl Tasks<'_> {
     fn resemble(&self, line: &Line, inside: bool) -> bool {
         let lacks_marker =
             line.kind == Kind::Text && Checkbox::leading(line.content).is_some_and(|(found, _)| !found.is_ticked());
+        let has_other_box = (line.is_item() && line.content.starts_with(['☐', '⬜', '🔲']))
+            || (line.kind == Kind::Row && line.cells().any(|cell| cell == "[ ]"));
+        if has_other_box && self.are_items && !inside {
+            return true;
+        }
         let text = inline::undecorated(line.text());
-        let word = text.get(..5).filter(|word| word.eq_ignore_ascii_case("task "));
-        let Some((name, rest)) = id::split(&text[word.map_or(0, str::len)..]) else { return lacks_marker && !inside };
+        let after_word = inline::after_phrase(text, "task ");
+        let Some((name, rest)) = id::split(after_word.unwrap_or(text)) else { return lacks_marker && !inside };
         let (is_boxed, is_new) = (line.checkbox().is_some(), self.plan.named(name).is_empty());
         if (is_boxed && !has_open_box(line)) || inline::prefix(line.content, 60).contains(['✓', '✅']) {
             return false;
         }
         let is_titled = rest.trim_start_matches(['*', '`', ' ']).starts_with([':', '—', '–', '|']);
         let (prefix, is_dotted) = (Id::parse(name).prefix, name.contains('.'));
-        if word.is_some() {
+        if after_word.is_some() {
             // `**Task 4: Name**` among headings.
             is_new && (line.heading().is_some() || is_titled) && !self.are_items
         } else if prefix != self.prefix {
@@ -123,6 +158,10 @@ pub(super) fn oddities(doc: &Document, entries: &[Entry], plan: &Plan) -> Vec<No
             && marks.iter().any(|mark| quoin::is_done(mark))
         {
             warn(task.line, format!("the marks of task {} disagree, so it counts as not done", task.id));
+        }
+        if task.done && task.steps.done < task.steps.total {
+            let open = task.steps.total - task.steps.done;
+            warn(task.line, format!("task {} counts as done, but {open} of its steps are open", plan.key(at)));
         }
         if plan.key(at) != task.id {
             warn(task.line, format!("the id {} is repeated; renumber it, or call this task {}", task.id, plan.key(at)));
