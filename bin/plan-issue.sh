@@ -36,6 +36,7 @@ while [ $# -gt 0 ]; do
     -h | --help) usage ;;
     --dry-run) dry_run=1 ;;
     --retried) retried=$1 ;;
+    --repo=*) export GH_REPO="${1#*=}" ;;
     --repo) need_value "$@" && export GH_REPO="$2" && shift ;;
     --trust | --label-prefix) need_value "$@" && both="$both $(quote "$1=$2")" && shift ;;
     --parity-path) need_value "$@" && parity="$parity $(quote "$1=$2")" && shift ;;
@@ -49,6 +50,7 @@ while [ $# -gt 0 ]; do
 done
 [ -n "$issue" ] || die 2 "run it as: plan-issue.sh ISSUE"
 command -v gh >/dev/null || die 3 "gh is not installed; see https://cli.github.com"
+command -v "${PLANKIT_MOVE_STATUS:-:}" >/dev/null || die 2 "PLANKIT_MOVE_STATUS must name one command, with no arguments"
 
 # Set from the tools' results.
 action='' posted='' comment='' kind='' parity_critical='' decision='' status='' unfiled='' instruction='' assigned=''
@@ -92,7 +94,11 @@ post() {
     [ -z "$dry_run" ] || cat "$work/body"
 }
 
-move() { change "move issue $issue to $1" "${PLANKIT_MOVE_STATUS:-$here/move-issue-status.sh}" "$issue" "$1"; }
+# A board that is set up wrongly is not mended by a retry.
+# shellcheck disable=SC2317 # `change` calls it.
+own_mover() { "$here/move-issue-status.sh" "$@" || { [ $? != 2 ] || exit 2; false; }; }
+
+move() { change "move issue $issue to $1" "${PLANKIT_MOVE_STATUS:-own_mover}" "$issue" "$1"; }
 
 # Unassigning comes last, so that an issue still assigned is one whose run did not finish.
 hand_over() { move "$1" && change "unassign issue $issue" gh issue edit "$issue" --remove-assignee @me; }
@@ -128,12 +134,13 @@ step() {
     fetch "issue $issue" "$work/thread" gh issue view "$issue" --json number,labels,comments,assignees
     : >"$work/issues"
     read_panel
-    cat "$work/warnings" >&2
+    sed "s|$work/thread|issue $issue|" "$work/warnings" >&2
     if [ "$decision" != 'done' ]; then
         fields=$(eval "tool triage --handoff \"\$work/thread\" $both $parity --format sh" 2>/dev/null)
         eval "$fields"
         if [ "$action" = backlog ]; then
             { [ "$posted" = true ] || post; } && hand_over backlog || return
+            [ "$posted" != true ] || say "The thread has its Triage Disagreement already. Only a new Triage Report answers it."
             say "$comment"
             exit 1
         fi
@@ -154,8 +161,9 @@ step() {
     # Once handed over, the issue may have moved on, and must not be moved back.
     if [ -n "$comment$failed" ] || [ "$decision" = blocked ] || [ "$assigned" != false ]; then hand_over "$status" || return; fi
     say "Result: $decision"
-    [ "$decision" != blocked ]
-    exit
+    [ "$decision" = blocked ] || exit 0
+    say "$instruction"
+    exit 1
 }
 
 find_briefs plan-issue

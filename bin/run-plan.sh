@@ -7,7 +7,7 @@
 # GNU make schedules the graph of "group-tasks --strategy waves". AGENT gets one task
 # on stdin, with its id in PLANKIT_TASK and the plan's path in PLANKIT_PLAN. The task is
 # ticked when AGENT and CMD succeed and no fix-now concern is open. A failure holds
-# back only what depends on it. Run the same command again to do what is left.
+# back only what must wait for it. Run the same command again to do what is left.
 #
 # Options:
 #   -j N          Run up to N tasks at once (default 1)
@@ -47,19 +47,32 @@ run_task() {
     tool plan-ticks show --context -- "$plan" "$id" >"$work/$id.md" 2>"$log" || give_up "it could not be read"
     export PLANKIT_TASK="$id" PLANKIT_PLAN="$plan"
     "$@" <"$work/$id.md" >"$log" 2>&1 || give_up "the agent exited with $?"
-    [ -z "$verify" ] || sh -c "$verify" </dev/null >>"$log" 2>&1 || give_up "the verification exited with $?"
+    [ -z "$verify" ] || sh -c "$verify" </dev/null >>"$log" 2>&1 || { code=$? && say "$id" >>"$work/unverified" && give_up "the verification exited with $code"; }
+    # A task with no id goes by its position, which a box added above it changes.
+    if [ "$dialect" = checklist ] && [ "$(tool plan-ticks show --get title -- "$plan" "$id" 2>/dev/null)" != "$title" ]; then
+        tool plan-ticks release --owner "$owner" -- "$plan" "$id" >/dev/null 2>&1
+        say "failed $id: the boxes have moved, so it is not ticked; give the tasks ids"
+        exit 1
+    fi
     tool plan-ticks tick -- "$plan" "$id" >/dev/null 2>>"$log" || give_up "its tick was refused"
+    say "$id" >>"$work/ticked"
     say "done   $id: $title"
 }
 
 # Make's recipe for a parent.
 finish_parent() {
     log=$logs/$id.log
+    fields=$(tool plan-ticks show --format sh -- "$plan" "$id" 2>"$log") || give_up "it could not be read"
+    if (eval "$fields" && [ "${steps_done-}" != "${steps_total-}" ]); then
+        say "left   $id: only leaves are run, and this parent has open steps of its own; make them a child"
+        exit 1
+    fi
     tool plan-ticks tick -- "$plan" "$id" >/dev/null 2>"$log" || give_up "its tick was refused"
+    say "$id" >>"$work/parents"
     say "done   $id, after its last child"
 }
 
-plan='' jobs=1 verify='' logs='' owner=''
+plan='' jobs=1 verify='' logs='' owner='' dialect=''
 if [ "${1-}" = --recipe ]; then
     work=$PLANKIT_WORK recipe=$2 id=$3
     unset MAKEFLAGS MFLAGS MAKELEVEL MAKEOVERRIDES MAKE_TERMOUT MAKE_TERMERR PLANKIT_RUN PLANKIT_FINISH PLANKIT_SELF PLANKIT_WORK
@@ -107,8 +120,11 @@ done
 # The settings reach the recipes in a file, since make would expand a $ in its own variables.
 {
     say "plan=$(quote "$plan") logs=$(quote "$logs") verify=$(quote "$verify") owner=$(quote "run-plan:$host:$$")"
+    say "dialect=$(tool plan-ticks --get dialect -- "$plan" 2>/dev/null)"
     say "set -- $(quote "$@")"
 } >"$work/settings"
+pending() { tool plan-ticks --get pending -- "$plan" 2>/dev/null; }
+pending >"$work/before"
 unset MAKEFLAGS GNUMAKEFLAGS MAKEFILES
 # shellcheck disable=SC2016 # These are for make's shell to expand.
 PLANKIT_SELF=$self PLANKIT_WORK=$work make -s -r -k -j "$jobs" -f "$work/Makefile" \
@@ -117,11 +133,15 @@ status=$?
 # Each failure has had its own line already.
 grep -v '^make\(\[[0-9]*\]\)\{0,1\}: ' "$work/make.log" >&2
 
-if [ -z "$verify" ] || ! ls "$work"/*.md >/dev/null 2>&1; then
-    set --
-elif [ "$status" = 0 ]; then
-    set -- --verify="$verify" --result='passed after each task'
+{ pending && cat "$work/ticked" "$work/parents"; } >"$work/accounted" 2>/dev/null
+stray=$(grep -vxFf "$work/accounted" "$work/before" | paste -s -d ' ' -)
+[ -z "$stray" ] || warn "something else ticked $stray, which this run neither ran nor verified; untick any that is not done"
+
+if [ -s "$work/unverified" ]; then
+    set -- --verify="$verify" --result="failed after $(paste -s -d ' ' "$work/unverified")"
+elif [ -n "$verify" ] && [ -s "$work/ticked" ]; then
+    set -- --verify="$verify" --result='passed after each task that this run ticked'
 else
-    set -- --verify="$verify" --result='passed after each task that was ticked'
+    set --
 fi
 tool plan-ticks report --final "$@" -- "$plan" && [ "$status" = 0 ]

@@ -7,7 +7,8 @@
 # DIR is where quoin is installed, by default ~/.claude. In the Markdown under DIR/skills,
 # each "python3 .../scripts/NAME.py" call to one of the five replaced helpers becomes a
 # call to NAME.sh. The .py files stay, since other quoin modules import them. The
-# originals are kept in DIR/.plankit-undo. Run it again after upgrading quoin.
+# originals are kept in DIR/.plankit-undo. Run it again after upgrading quoin. After moving
+# plankit, run it with --undo and then without.
 #
 # Options:
 #   --dry-run  Show the changes, and make none
@@ -37,8 +38,8 @@ for arg; do
 done
 [ -d "$home/skills" ] || die 2 "$home has no skills folder; give the folder that quoin is installed in"
 wrappers=$(cd "$here" && pwd)
-cd "$home" || exit 3
 start_work
+cd "$home" || exit 3
 kept=.plankit-undo count=0 status=0
 
 # put FROM TO. Replaces TO in one step, keeping its mode and any symlink to it.
@@ -52,10 +53,15 @@ switch() {
     replacement=$(say "$wrappers" | sed 's/[\\&#]/\\&/g')
     literal=$(say "$PWD" | sed 's/[][\\.*^$+?(){}|#]/\\&/g')
     helper='/scripts/(path_resolve|classify_critic_issues|thorough_plan_checkpoint|get_session_uuid|plan_tasks)\.py'
+    python='(^|[^A-Za-z0-9_./-])(/[A-Za-z0-9_./-]*/)?python3? +'
     find -L skills -type f -name '*.md' | sort >"$work/files"
     while IFS= read -r file; do
-        sed -E -e "s#python3 +\"([^\"]*)$helper\"#$replacement/\\2.sh#g" \
-            -e "s#python3 +($literal|[^ \"]*)$helper#$replacement/\\2.sh#g" "$file" >"$work/new" || exit 3
+        sed -E -e "s#$python\"([^\"]*)$helper\"#\\1$replacement/\\4.sh#g" \
+            -e "s#$python($literal|\"[^\"]*\"|[^ \"']*)$helper([^A-Za-z0-9.']|\\. |\\.?\$)#\\1$replacement/\\4.sh\\5#g" \
+            "$file" >"$work/new" || exit 3
+        grep -nE "python.*$helper" "$work/new" | cut -d : -f 1 | while read -r line; do
+            warn "$file:$line: this call has a form that is not switched; edit it by hand"
+        done
         ! cmp -s "$file" "$work/new" || continue
         count=$((count + 1))
         if [ -n "$dry_run" ]; then

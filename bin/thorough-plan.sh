@@ -23,7 +23,7 @@
 #   thorough-plan.sh --continue "large: stage 2 of pay-retry" -- codex exec --full-auto
 #
 # Exit status:
-#   0 converged, 1 a person must decide, 2 bad usage, 3 the agent or the disk failed
+#   0 the plan is final, 1 a person must decide, 2 bad usage, 3 the agent or the disk failed
 
 case $0 in */*) self=$0 ;; *) self=./$0 ;; esac
 [ ! -L "$self" ] || self=$(readlink -f "$self")
@@ -69,8 +69,14 @@ where_are_we() {
 # A reviser edits in place, so the plan is copied first and put back if the reviser does not finish.
 snapshot() { say "$task_dir/.plan-before-round-$next_round"; }
 
+# Sets $kept to a name beside the file $1, with $2 in it, that no file has.
+spare_name() {
+    kept=${1%.md}.$2.md copy=1
+    while [ -e "$kept" ]; do copy=$((copy + 1)) && kept=${1%.md}.$2-$copy.md; done
+}
+
 undo_phase() {
-    kept=${output%.md}.unfinished.md
+    spare_name "$output" unfinished
     if [ "$next_phase" = critic ] && [ -e "$output" ]; then
         mv "$output" "$kept" || exit 3
     elif [ "$next_phase" = revise ] && [ -e "$(snapshot)" ] && ! cmp -s "$(snapshot)" "$plan"; then
@@ -79,6 +85,13 @@ undo_phase() {
         return 0
     fi
     warn "the unfinished $next_phase is kept as $kept"
+}
+
+# Keeps a second run out, where flock exists. The lock ends with this process, however that ends.
+hold_folder() {
+    command -v flock >/dev/null || return 0
+    exec 9>>"$task_dir/request.txt"
+    flock -w 2 9 || die 3 "another run is planning $task; wait for it to end"
 }
 
 # stop STATUS MESSAGE
@@ -115,11 +128,10 @@ dispatch() {
     while :; do
         brief >"$work/brief"
         PLANKIT_PHASE=$next_phase PLANKIT_ROUND=$next_round PLANKIT_MODEL=$next_model PLANKIT_OUTPUT=$output \
-            PLANKIT_ISSUES=$issues "$@" <"$work/brief" >"$work/log" 2>&1
+            PLANKIT_ISSUES=$issues "$@" <"$work/brief" >"$work/log" 2>&1 9>&-
         status=$?
         if timed_out; then
-            # shellcheck disable=SC2086 # The ids are single words.
-            fields=$(run retry --round "$next_round" --format sh --issues $issues) || exit
+            fields=$(run retry --round "$next_round" --format sh --issues="$issues") || exit
             eval "$fields"
             [ "$action" = retry ] || stop 1 "round $next_round keeps timing out; run it again, or with --accept"
             say "Round $next_round: the $role timed out; retrying${now_ids:+ with $now_ids}."
@@ -137,9 +149,12 @@ dispatch() {
 run_phase() {
     role=planner output=$plan issues='' review=''
     case $next_phase in
+    # Until the save, whatever is in the plan's file is unfinished, even if it looks final.
+    plan) : >"$task_dir/.planning" ;;
     critic)
         role=critic review=$task_dir/critic-response-$next_round.md output=$review
         undo_phase
+        cp "$plan" "$work/plan" || exit 3
         ;;
     revise)
         role=reviser
@@ -148,20 +163,29 @@ run_phase() {
         ;;
     esac
     dispatch "$@"
+    if [ "$next_phase" = critic ] && ! cmp -s "$work/plan" "$plan"; then
+        spare_name "$plan" before-critic
+        cp "$work/plan" "$kept" && warn "the plan changed while the critic ran; the earlier one is kept as $kept"
+    fi
     ! wrote_nothing || stop 3 "the $role wrote nothing new to $output; run the same command to resume"
     if [ "$next_phase" = critic ]; then reader='classify-critic'; else reader='plan-ticks'; fi
     tool "$reader" -- "$output" >/dev/null 2>>"$work/log" || stop 3 "the $role wrote what cannot be read; run the same command to resume"
 
     run save --round "$next_round" --phase "$next_phase" --profile "$profile" ${max_rounds:+--max-rounds "$max_rounds"} \
         --branch="$branch" --plan-path "$plan" --critic-path "$review" --session-state "$session" >/dev/null || exit
-    rm -f "$(snapshot)"
+    rm -f "$(snapshot)" "$task_dir/.planning"
     run ledger --phase "$next_phase" --model "$next_model" --note "round $next_round" >/dev/null || exit
 }
 
 finalize() {
-    if ! tool plan-ticks lint -- "$plan" >/dev/null; then
-        [ "$answer" = accept ] || die 1 "the plan fails the smoke gate; mend it and run this again, or run it with --accept"
-    fi
+    tool plan-ticks lint -- "$plan" >/dev/null
+    case $?:$answer in
+    0:* | 1:accept) ;;
+    1:*) die 1 "the plan fails the smoke gate, plan-ticks lint; mend it and run this again, or run it with --accept" ;;
+    *) die 1 "the plan cannot be read; mend it and run this again, or run it with --fresh" ;;
+    esac
+    [ -z "$(find "$plan" -newer "$task_dir/critic-response-$next_round.md" 2>/dev/null)" ] ||
+        warn "the plan was edited after its last review"
     tool classify-critic summary "$task_dir" --profile "$profile" --write --format md || exit
     run clear >/dev/null || warn "the checkpoints were not cleared; run: checkpoint clear --task $task"
     say "The plan is $plan. Nothing has been implemented."
@@ -178,6 +202,13 @@ sid=$(tool checkpoint session-id --phase thorough-plan --project-path "$project_
 branch=$(git -C "$project_root" rev-parse --abbrev-ref HEAD 2>/dev/null) || branch=unknown
 session=$memory_dir/sessions/$(date +%Y-%m-%d)-$(say "$task" | tr / -)-orchestrator.md
 asked_profile=$profile asked_rounds=$max_rounds
+[ ! -d "$task_dir" ] || hold_folder
+
+# A suggested name holds only a request's first words, so two requests can get the same one.
+earlier=$(cat "$task_dir/request.txt" 2>/dev/null)
+if [ -z "$name$asked_stage" ] && [ "$answer" != fresh ] && [ "$description" != "$task" ] && [ "${earlier:-$description}" != "$description" ]; then
+    die 2 "$task is the name of another request ($earlier); give this one a name with --task, or go on with --task $task"
+fi
 where_are_we
 
 output=$plan
@@ -185,14 +216,18 @@ output=$plan
 rm -f "$task_dir"/.plan-before-round-*
 
 if [ "$found" = true ] && [ "$answer" != fresh ]; then
-    say "Resuming $task."
+    if [ "$needs_confirmation" != true ] && [ "$profile" != "$asked_profile" ]; then
+        die 2 "$task was started as $profile; use that tag to resume it, or --fresh to plan it as $asked_profile"
+    fi
+    say "Resuming $task${max_rounds:+, with its cap of $max_rounds round(s)}."
+    rm -f "$task_dir/.planning"
     # --continue also answers a failed smoke gate, which is met at finalize.
     case $answer:$next_phase in
     accept:* | continue:ask | continue:finalize) run answer "$answer" >/dev/null || exit ;;
     esac
-elif [ "$finalized" = true ] && [ "$answer" != fresh ]; then
+elif [ "$finalized" = true ] && [ "$answer" != fresh ] && [ ! -e "$task_dir/.planning" ]; then
     [ -z "$asked_stage" ] || [ -n "$stage" ] || die 1 "the stage was not found, and the task's own plan is final; give the stage's number"
-    say "The plan $plan is final already; --fresh would plan it again."
+    say "The plan $plan is final already, with the verdict in its summary; --fresh would plan it again."
     exit 0
 elif [ -n "$answer" ] && [ "$answer" != fresh ]; then
     die 2 "$task has no run to $answer; leave --$answer out to start one"
@@ -201,10 +236,11 @@ elif [ "$needs_confirmation" = true ] && [ -z "$yes" ]; then
     die 1 "confirm the size with --yes, or start the request with small:, medium: or large:"
 else
     profile=$asked_profile max_rounds=$asked_rounds
+    [ -d "$task_dir" ] || { mkdir -p "$task_dir" && hold_folder; } || exit 3
+    say "$description" >"$task_dir/request.txt"
     moved=$(run answer fresh --get moved_to) || exit
     say "Planning $task as $profile.${moved:+ The earlier plan and reviews are in $moved.}"
 fi
-mkdir -p "$task_dir" || exit 3
 run ledger --phase thorough-plan --model none --note "$profile" >/dev/null || exit
 
 while where_are_we; do

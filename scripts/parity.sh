@@ -135,8 +135,10 @@ resumed=$(observe helper 'touch .workflow_artifacts/t/current-plan.md; save --ta
 [ "$resumed" = thorough-plan:round-2-revise ] || fail "the helper's checkpoint does not resume"
 
 # The real skills are switched, and switched back.
-mkdir "$work/site"
-HOME=$work/venv "$work/venv/bin/quoin" install --scope "project:$work/site" >"$work/install.log" 2>&1 </dev/null || cat "$work/install.log"
+# quoin's installer only asks that there be a command called claude.
+mkdir "$work/site" "$work/stand-in"
+printf '#!/bin/sh\n' >"$work/stand-in/claude" && chmod +x "$work/stand-in/claude"
+HOME=$work/venv PATH=$work/stand-in:$PATH "$work/venv/bin/quoin" install --scope "project:$work/site" >"$work/install.log" 2>&1 </dev/null || cat "$work/install.log"
 cp -R "$work/site/.claude" "$work/original"
 calls() { grep -rEo 'python3 [^ ]*/(path_resolve|classify_critic_issues|thorough_plan_checkpoint|get_session_uuid|plan_tasks)\.py' "$work/site/.claude/skills" | grep -c . || true; }
 before=$(calls)

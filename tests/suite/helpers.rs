@@ -68,3 +68,15 @@ fn switching_rewrites_five_calls_and_undo_restores_the_bytes() {
         .exits(1)
         .warns("left alone");
 }
+
+#[test]
+fn switching_takes_a_whole_call_or_names_it() {
+    let calls = "/usr/bin/python3 ~/scripts/plan_tasks.py\npython \"$H\"/scripts/plan_tasks.py a\n\
+                 python3 ~/scripts/plan_tasks.py.bak\npython3 -u ~/scripts/plan_tasks.py\n";
+    let project = Project::with("q/skills/a.md", calls);
+    project.run("switch-quoin.sh q").succeeds().warns("a.md:3: this call").warns("a.md:4: this call");
+    let wrapper = project.run("head -n 1 q/skills/a.md").stdout;
+    assert!(!wrapper.contains("python") && !wrapper.starts_with("/usr/bin//"));
+    let rest = calls.split_inclusive('\n').skip(2).collect::<String>();
+    assert_eq!(project.read("q/skills/a.md"), format!("{wrapper}{} a\n{rest}", wrapper.trim_end()));
+}

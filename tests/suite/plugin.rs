@@ -46,10 +46,15 @@ fn the_commands_of_executing_plans_finish_a_plan() {
 fn the_commands_of_plan_issue_ask_for_a_draft_and_find_a_workspace() {
     let thread = plankit_tests::thread::issue(&[plankit_tests::thread::TRIAGE.to_owned()]);
     let project = Project::with("thread", thread.to_string()).script("gh", "[ $2 != view ] || cat thread");
-    follow(&project, "plan-issue", "ISSUE=42; export SESSION_ID=s", &[("scratch --issue", "echo $CRITIC_WORKTREE")])
-        .succeeds()
-        .says("Next: draft (kind: bug-fix")
-        .says("/s/plan-42/critic-a\n");
+    follow(
+        &project,
+        "plan-issue",
+        "ISSUE=42; export CLAUDE_CODE_SESSION_ID=00000000-0000-4000-8000-000000000007",
+        &[("scratch --issue", "echo $CRITIC_WORKTREE")],
+    )
+    .succeeds()
+    .says("Next: draft (kind: bug-fix")
+    .says("07/plan-42/critic-a\n");
 }
 
 #[test]
@@ -99,4 +104,9 @@ fn the_hook_shows_the_active_plan_and_the_run_to_resume_briefly() {
 fn the_hook_is_silent_with_nothing_to_say_and_never_fails() {
     hook(Project::with("plan.md", "- [x] 1.1 Done\n"), COMPACTED).prints("").is_quiet();
     hook(Project::empty(), "not json").prints("").is_quiet();
+}
+
+#[test]
+fn a_named_plan_that_cannot_be_read_is_not_taken_for_a_finished_one() {
+    Project::empty().run("PLANKIT_PLAN=absent.md checkpoint status").prints("").warns("absent.md");
 }

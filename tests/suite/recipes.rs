@@ -38,5 +38,6 @@ fn each_task_works_in_a_worktree_that_holds_what_it_waited_for() {
 fn a_controller_ticks_only_what_parallel_finished() {
     let project = project("control.sh", "sh", 1).env("HOSTS", ":");
     project.run("AGENT='! grep -q fineFor' sh control.sh").exits(1).warns("not done: 2, 4, 5");
-    project.run("AGENT=cat sh control.sh").succeeds().warns("Show the fine");
+    project.run("plan-ticks concern plan.md 2 Wrong && AGENT=true sh control.sh").exits(1).warns("open fix-now");
+    project.run("plan-ticks concern plan.md 2 --resolve && AGENT=cat sh control.sh").succeeds().warns("Show the fine");
 }

@@ -74,3 +74,27 @@ fn an_interrupted_or_killed_run_leaves_a_plan_that_a_second_run_continues() {
         project.run("run-plan.sh 'my plan.md' -- record >/dev/null && cat ran").prints("T2\nT3");
     }
 }
+
+#[test]
+fn a_parents_own_steps_are_never_ticked_unrun() {
+    let plan = "### Task 1: Base\n- [ ] Write the base\n#### Task 1.1: Part\n- [ ] Write the part\n";
+    let project = project(plan, "");
+    project.run("run-plan.sh 'my plan.md' -- agent").exits(1).says("open steps of its own");
+    assert_eq!(project.read("my plan.md"), plan.replace("[ ] Write the part", "[x] Write the part"));
+}
+
+#[test]
+fn a_tick_that_the_run_did_not_make_is_named() {
+    project("- [ ] 1.1 A\n- [ ] 1.2 B\n", "plan-ticks tick \"$PLANKIT_PLAN\" 1.1 1.2")
+        .run("run-plan.sh 'my plan.md' --verify false -- agent")
+        .exits(1)
+        .says("false → failed after 1.1")
+        .warns("something else ticked 1.2,");
+}
+
+#[test]
+fn a_box_added_above_a_task_with_no_id_is_not_ticked_in_its_place() {
+    let project = project("- [ ] Alpha\n", "printf -- '- [ ] Found\\n- [ ] Alpha\\n' >\"$PLANKIT_PLAN\"");
+    project.run("run-plan.sh 'my plan.md' -- agent").exits(1).says("the boxes have moved");
+    assert_eq!(project.read("my plan.md"), "- [ ] Found\n- [ ] Alpha\n");
+}

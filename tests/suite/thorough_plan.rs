@@ -122,3 +122,43 @@ fn a_stream_timeout_is_retried_with_half_the_findings_and_then_the_rest() {
     assert!(results(&project).contains("Answers MAJ-1\n   - Revised in round 2\n   - Answers MAJ-2\n"));
     plan(&project, "--fresh 'medium: x' -- stuck").exits(1).warns("keeps timing out");
 }
+
+#[test]
+fn another_request_with_the_same_suggested_name_is_refused() {
+    let (project, start) = (project(), "thorough-plan.sh 'small: add retry logic to the mail service for Acme");
+    project.run(&format!("{start} receipts' -- agent")).succeeds();
+    project.run(&format!("{start} refunds' -- agent")).refuses("the name of another request");
+    project.run(&format!("{start} receipts' -- false")).succeeds();
+}
+
+#[test]
+fn a_run_is_not_resumed_under_another_size() {
+    let project = project();
+    plan(&project, "'medium: max_rounds: 1 x' -- agent").exits(1);
+    plan(&project, "'large: x' -- agent").refuses("was started as medium");
+}
+
+#[test]
+fn a_failed_planners_file_is_never_final() {
+    let project = project().script("copier", "echo '## Convergence Summary' >\"$PLANKIT_OUTPUT\"; exit 1");
+    plan(&project, "'small: x' -- copier").exits(3);
+    plan(&project, "'small: x' -- agent").succeeds().says("single-pass");
+}
+
+#[test]
+fn no_version_of_the_plan_is_lost_to_a_reviser_or_a_critic() {
+    let spoil = format!("[ $PLANKIT_PHASE = $1 ] || exec agent\nagent; echo $2 >>{FOLDER}/current-plan.md; exit $3");
+    let project = project().script("spoil", &spoil);
+    plan(&project, "'large: x' -- spoil revise one 1").exits(3);
+    plan(&project, "'large: x' -- spoil revise two 1").exits(3);
+    project.run(&format!("tail -qn1 {FOLDER}/*.unfinished.md {FOLDER}/*.unfinished-2.md")).prints("one\ntwo");
+    plan(&project, "'large: x' -- spoil critic three 0").succeeds().warns("current-plan.before-critic.md");
+}
+
+#[test]
+#[ignore = "needs flock"]
+fn a_second_run_at_the_same_time_is_refused() {
+    let project = project().script("nested", "thorough-plan.sh --task mail 'small: x' -- agent 2>refusal; agent");
+    plan(&project, "'small: x' -- nested").succeeds();
+    assert!(project.read("refusal").contains("another run is planning mail"));
+}

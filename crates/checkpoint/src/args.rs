@@ -204,8 +204,8 @@ pub struct Retry {
     /// The round that timed out
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     pub round: u32,
-    /// The findings that were being worked on
-    #[arg(long, value_name = "ID", num_args = 0.., value_delimiter = ',')]
+    /// The findings that were being worked on, with spaces or commas between
+    #[arg(long, value_name = "ID", num_args = 0..)]
     pub issues: Vec<String>,
     #[command(flatten)]
     pub run: Run,

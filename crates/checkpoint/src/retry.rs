@@ -14,8 +14,8 @@ const RETRIES: usize = 2;
 struct Recovery<'a> {
     action: &'static str,
     attempt: usize,
-    now: &'a [String],
-    later: &'a [String],
+    now: &'a [&'a str],
+    later: &'a [&'a str],
     /// The same lists with spaces between, since `--format sh` gives only scalars.
     now_ids: String,
     later_ids: String,
@@ -23,8 +23,10 @@ struct Recovery<'a> {
 
 pub fn run(args: &Retry) -> Result<Reply> {
     let (run, warnings) = args.run.layout()?;
+    let issues: Vec<&str> =
+        args.issues.iter().flat_map(|ids| ids.split([',', ' '])).filter(|id| !id.is_empty()).collect();
     let render = |attempt: usize, warnings| {
-        let (now, later) = args.issues.split_at(if attempt <= RETRIES { args.issues.len().div_ceil(2) } else { 0 });
+        let (now, later) = issues.split_at(if attempt <= RETRIES { issues.len().div_ceil(2) } else { 0 });
         let recovery = Recovery {
             action: if attempt <= RETRIES { "retry" } else { "escalate" },
             attempt,

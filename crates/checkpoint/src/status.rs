@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::env;
 use std::path::{Path, PathBuf};
 
-use plankit_cli::{Format, Reply, Result};
+use plankit_cli::{Format, Note, Reply, Result};
 use plankit_markdown::inline::{one_line, prefix, shorten};
 use plankit_plan::{Progress, Source};
 use plankit_state::claims;
@@ -49,7 +49,7 @@ pub fn run(args: &Status) -> Result<Reply> {
     let mut warnings = Vec::new();
     let root = plankit_store::project_root(None, &start, &mut warnings)?;
 
-    let (plan, mut text) = active_plan(&start, &root).unzip();
+    let (plan, mut text) = active_plan(&start, &root, &mut warnings).unzip();
     let mut seen = HashSet::new();
     let newest_first = memory::scan(&root.join(ARTIFACTS).join("memory"), &mut warnings)?.into_iter().rev();
     let runs = newest_first
@@ -76,26 +76,27 @@ pub fn run(args: &Status) -> Result<Reply> {
 }
 
 /// `$PLANKIT_PLAN`, or else the unfinished plan that changed last, with its progress view.
-fn active_plan(start: &Path, root: &Path) -> Option<(PathBuf, String)> {
+fn active_plan(start: &Path, root: &Path, warnings: &mut Vec<Note>) -> Option<(PathBuf, String)> {
+    if let Some(path) = env::var_os("PLANKIT_PLAN").filter(|path| !path.is_empty()).map(|path| start.join(path)) {
+        let view = progress(&path).inspect_err(|error| warnings.push(Note::new(format!("$PLANKIT_PLAN: {error}"))));
+        return Some(path).zip(view.ok()?);
+    }
     let repository = start.ancestors().find(|folder| folder.join(".git").exists());
     let folders = [start, root].into_iter().chain(repository).filter_map(Path::to_str).map(glob::Pattern::escape);
     let patterns = folders.flat_map(|folder| PLANS.iter().map(move |plans| format!("{folder}/{plans}")));
-    let mut paths: Vec<PathBuf> = match env::var_os("PLANKIT_PLAN").filter(|path| !path.is_empty()) {
-        Some(path) => vec![start.join(path)],
-        None => patterns.filter_map(|pattern| glob::glob(&pattern).ok()).flatten().flatten().collect(),
-    };
+    let mut paths: Vec<PathBuf> =
+        patterns.filter_map(|pattern| glob::glob(&pattern).ok()).flatten().flatten().collect();
     paths.retain(|path| path.is_file());
     paths.sort_by_cached_key(|path| (std::cmp::Reverse(memory::modified(path)), path.clone()));
     paths.dedup();
-    paths.into_iter().take(20).find_map(|path| {
-        let text = Text::read(&path).ok()?;
-        let source = Source::read(&text.content, None).ok().filter(|source| !source.is_complete())?;
-        let claims = claims::shown(Some(&path), &source.plan, &mut Vec::new());
-        let view = format!(
-            "Active plan: {}\n{}",
-            one_line(&text.name),
-            Progress::of(&source, &claims).markdown(claims::now())
-        );
-        Some((path, view))
-    })
+    paths.into_iter().take(20).find_map(|path| progress(&path).ok()?.map(|view| (path, view)))
+}
+
+/// A plan's progress view, unless it is complete.
+fn progress(path: &Path) -> Result<Option<String>> {
+    let text = Text::read(path)?;
+    let source = Source::read(&text.content, None).map_err(|note| text.refuse(note))?;
+    let claims = claims::shown(Some(path), &source.plan, &mut Vec::new());
+    let view = || Progress::of(&source, &claims).markdown(claims::now());
+    Ok((!source.is_complete()).then(|| format!("Active plan: {}\n{}", one_line(&text.name), view())))
 }
