@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use plankit_markdown::{Document, Note, Zone};
+use plankit_markdown::{Document, Line, Note, Zone, inline};
 use serde::Serialize;
 
 use crate::sections::{self, Role};
@@ -44,6 +44,14 @@ impl Review {
         if verdict.is_none() && warnings.len() == before {
             let last_heading = doc.headings().next_back().map_or(0, |line| line.number);
             verdict = verdict::read(&doc, |line| line < last_heading, &mut warnings);
+        }
+        if verdict.is_none() && warnings.len() == before {
+            verdict = verdict::unlabelled(&doc);
+            let is_quoted =
+                |line: &&Line| line.zone == Zone::Quote && inline::label(line.content).starts_with("verdict");
+            let quoted = doc.lines.iter().find(is_quoted).filter(|_| verdict.is_none());
+            warnings
+                .extend(quoted.map(|line| Note::at(line.number, "a quoted verdict does not count; remove the `>`")));
         }
         let findings = finding::read(&lines, verdict, &mut warnings)?;
         if verdict.is_none() && findings.is_empty() {

@@ -1,7 +1,7 @@
 //! What each part of a review is for.
 
 use plankit_markdown::inline::{self, Wording};
-use plankit_markdown::{Document, Kind, Line};
+use plankit_markdown::{Document, Kind, Line, Zone};
 
 use crate::severity::Severity;
 use crate::tag::Tag;
@@ -24,14 +24,32 @@ const RECAP: &[&str] = &[
     "resolution*", "resolved", "addressed", "fixed", "fixes verified", "fix verification", "previous round*", "prior round*",
     "earlier round*", "last round", "previous issue*", "prior issue*", "previous finding*", "prior finding*", "regression check*",
 ];
+/// These make a recap of any heading that does not announce something new.
+#[rustfmt::skip]
+const LOOKS_BACK: &[&str] = &[
+    "recap", "re check", "recheck", "what changed", "changes since", "closed in", "issue ledger", "earlier finding*",
+    "earlier issue*", "verification of fix*", "verification of the fix*",
+];
 #[rustfmt::skip]
 const ASIDE: &[&str] = &[
     "what s good", "what is good", "gets right", "got right", "works well", "done well", "strength*", "praise", "positive*",
-    "scorecard", "references",
+    "scorecard", "references", "severity scale", "severity definition*", "legend",
 ];
 const ISSUES: &[&str] = &["issue*", "finding*", "problem*", "concern*"];
-const NEW: &[&str] =
-    &["new", "remaining", "unresolved", "still open", "outstanding", "not fixed", "not addressed", "not resolved"];
+const NEW: &[&str] = &[
+    "new",
+    "remaining",
+    "unresolved",
+    "still",
+    "introduced",
+    "outstanding",
+    "not fixed",
+    "not addressed",
+    "not resolved",
+    "carried",
+    "open issue*",
+    "open finding*",
+];
 const ROUND: &[&str] = &["round", "r1", "r2", "r3", "r4"];
 /// Beside a round, these make a recap.
 const FOLLOW_UP: &[&str] = &["status", "ledger", "verif*", "recap", "follow up", "disposition"];
@@ -57,10 +75,10 @@ const BULLET: u16 = 8;
 pub(crate) fn place<'d, 'a>(doc: &'d Document<'a>) -> Vec<Placed<'d, 'a>> {
     // The open sections, each with its level.
     let mut open: Vec<(u16, Role)> = Vec::new();
-    let mut placed = Vec::new();
+    let (mut placed, round) = (Vec::new(), own_round(doc));
     let mut lines = doc.prose().filter(|line| !matches!(line.kind, Kind::Blank | Kind::Rule)).peekable();
     while let Some(line) = lines.next() {
-        let label = label_section(line, lines.peek().copied());
+        let label = label_section(line, lines.peek().copied(), round);
         let level = match line.heading() {
             Some(level) => u16::from(level),
             None if label.is_some() && !line.is_item() => LABEL,
@@ -69,8 +87,12 @@ pub(crate) fn place<'d, 'a>(doc: &'d Document<'a>) -> Vec<Placed<'d, 'a>> {
         let last = open.last().copied();
         open.truncate(open.partition_point(|&(outer, _)| outer < level));
         let outer = open.last().map_or(Role::General, |&(_, role)| role);
-        let is_title = placed.is_empty() && line.heading() == Some(1) && inline::words(line.content).nth(1).is_some();
-        let own = if line.heading().is_some() { heading_section(line, outer, is_title) } else { label };
+        let is_title = placed.is_empty()
+            && line.heading() == Some(1)
+            && Severity::of_section(line.content).is_none()
+            && inline::words(line.content).nth(1).is_some();
+        let own =
+            if line.heading().is_some() { heading_section(line, outer, round).filter(|_| !is_title) } else { label };
         let role = match (outer, own, last) {
             (Role::Recap | Role::Aside, ..) if own.is_none() || !says_new(line) => outer,
             (_, Some(role), _) => role,
@@ -90,28 +112,45 @@ pub(crate) fn place<'d, 'a>(doc: &'d Document<'a>) -> Vec<Placed<'d, 'a>> {
     placed
 }
 
+/// The round that the review's front matter or title gives.
+fn own_round(doc: &Document) -> Option<u32> {
+    let is_opening = |line: &&Line| line.zone == Zone::FrontMatter || (line.is_prose() && line.heading() == Some(1));
+    doc.lines.iter().take(20).filter(is_opening).find_map(|line| named_round(line.content))
+}
+
+/// The number after the word "round".
+pub(crate) fn named_round(text: &str) -> Option<u32> {
+    inline::words(inline::prefix(text, 200)).skip_while(|word| !word.eq_ignore_ascii_case("round")).nth(1)?.parse().ok()
+}
+
 fn says_new(line: &Line) -> bool {
     Wording::of(inline::prefix(line.content, 100)).find(NEW).is_some()
 }
 
 /// The role of the section that a heading opens, unless it is a finding or says nothing of its contents.
-fn heading_section(line: &Line, outer: Role, is_title: bool) -> Option<Role> {
+fn heading_section(line: &Line, outer: Role, own_round: Option<u32>) -> Option<Role> {
     let text = inline::prefix(line.content, 200);
     let wording = Wording::of(text);
-    let says_resolved = wording.find(RECAP).is_some() && !says_new(line);
+    let is_earlier = (wording.opens_with("round") || wording.has("from round"))
+        && named_round(text).zip(own_round).is_some_and(|(named, own)| named < own);
+    let says_resolved = (wording.find(RECAP).is_some() || is_earlier) && !says_new(line);
     if let Some((severity, is_glossed)) = severity_heading(text) {
         // "Major, to be fixed" is not a recap.
         return Some(if says_resolved && !is_glossed && !wording.has("be") { Role::Recap } else { Role::Of(severity) });
     }
-    if is_title || Tag::leading(text).is_some() || is_numbered_issue(text) {
+    if Tag::leading(text).is_some() || is_numbered_issue(text) {
         return None;
     }
+    let is_graded = matches!(outer, Role::Of(_));
     let names_round = wording.find(ROUND).is_some() && !says_new(line);
-    if names_round && (says_resolved || wording.find(FOLLOW_UP).is_some()) {
+    let is_recap = if is_graded { wording.find(RECAP).is_some() } else { says_resolved };
+    let looks_back =
+        !is_graded && !says_new(line) && (wording.find(LOOKS_BACK).is_some() || inline::label(text) == "closed");
+    if looks_back || (names_round && (is_recap || wording.find(FOLLOW_UP).is_some())) {
         return Some(Role::Recap);
     }
     // Under a severity, "Resolution order is wrong" is a finding's title.
-    let is_finding = matches!(outer, Role::Of(_)) && !ASIDE.iter().any(|name| wording.opens_with(name));
+    let is_finding = is_graded && !ASIDE.iter().any(|name| wording.opens_with(name));
     let names_issues = wording.find(ISSUES).is_some();
     if is_finding || inline::words(text).count() > 6 {
         None
@@ -143,7 +182,7 @@ fn severity_heading(text: &str) -> Option<(Severity, bool)> {
 }
 
 /// `**Major**`, `Major:` or `- **Major**` with a list below, standing for a heading.
-fn label_section(line: &Line, next: Option<&Line>) -> Option<Role> {
+fn label_section(line: &Line, next: Option<&Line>, own_round: Option<u32>) -> Option<Role> {
     let text = line.content;
     let is_closed = [":", "*", ":_", "</summary>"].iter().any(|end| text.ends_with(end));
     let is_label = text.len() < 100 && (is_closed || !text.contains(char::is_lowercase));
@@ -158,9 +197,10 @@ fn label_section(line: &Line, next: Option<&Line>) -> Option<Role> {
         return Some(Role::Of(severity));
     }
     // `**Resolution:**` and `**Code references:**` are parts of a finding.
-    let is_part = inline::words(text).count() <= 1 || inline::label(text).ends_with("references");
+    let name = inline::label(text);
+    let is_part = (!name.contains(' ') && name != "strengths") || name.ends_with("references");
     if is_part || line.is_item() || line.indent > 0 {
         return None;
     }
-    heading_section(line, Role::General, false).filter(|role| matches!(role, Role::Recap | Role::Aside))
+    heading_section(line, Role::General, own_round).filter(|role| matches!(role, Role::Recap | Role::Aside))
 }

@@ -40,17 +40,23 @@ impl Severity {
 
     /// The severity of a section called, for instance, `Major issues (should fix)`. Of two, the graver.
     pub(crate) fn of_section(name: &str) -> Option<Self> {
-        let label = inline::label(name).replace("non blocking", "minor");
+        let label = inline::label(name);
+        let bracketed = || Self::of_words(&inline::label(name.split_once('(')?.1));
         match &*label {
-            "must fix" | "should fix" => return Some(Self::Major),
-            "nice to have" => return Some(Self::Minor),
-            _ => {}
+            "must fix" | "should fix" => bracketed().or(Some(Self::Major)),
+            "nice to have" => bracketed().or(Some(Self::Minor)),
+            _ if !label.is_empty() && label.split(' ').all(|word| BESIDE.contains(&word)) => bracketed(),
+            _ => Self::of_words(&label),
         }
+    }
+
+    /// The gravest severity in a label that has no other word but those [`BESIDE`] one.
+    fn of_words(label: &str) -> Option<Self> {
+        let label = label.replace("non blocking", "minor");
         let is_filler = |word: &&str| BESIDE.contains(word) || word.bytes().all(|byte| byte.is_ascii_digit());
-        let mut severities = label.split(' ').filter(|word| !is_filler(word)).map(Self::of_word);
-        severities.try_fold(None, |gravest: Option<Self>, next| {
-            next.map(|next| Some(gravest.map_or(next, |old| old.min(next))))
-        })?
+        let severities: Option<Vec<Self>> =
+            label.split(' ').filter(|word| !is_filler(word)).map(Self::of_word).collect();
+        severities?.into_iter().min()
     }
 }
 

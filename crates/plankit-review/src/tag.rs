@@ -5,7 +5,7 @@ use plankit_markdown::inline::{self, after_phrase, is_one_of};
 use crate::Severity;
 
 /// Words for a severity that prose uses in other senses too.
-const VAGUE: &[&str] = &["high", "important", "significant", "medium", "moderate", "low", "blocking", "min"];
+pub(crate) const VAGUE: &[&str] = &["high", "important", "significant", "medium", "moderate", "low", "blocking", "min"];
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Tag<'a> {

@@ -50,6 +50,26 @@ pub(crate) fn read(doc: &Document, recapped: impl Fn(usize) -> bool, warnings: &
     found.map(|(verdict, _)| verdict)
 }
 
+/// The verdict of a review that labels none: `Recommendation: REVISE`, or a title that ends in `— PASS`.
+pub(crate) fn unlabelled(doc: &Document) -> Option<Verdict> {
+    const LABELS: &[&str] = &["recommendation", "decision", "bottom line", "conclusion"];
+    let mut lines = doc.prose().filter(|line| line.kind != Kind::Blank).peekable();
+    let mut found = Vec::new();
+    while let Some(line) = lines.next() {
+        let value = match line.field().filter(|field| !line.is_item() && LABELS.contains(&&*field.name)) {
+            Some(field) if field.value.is_empty() => lines.peek().map(|next| next.text()),
+            Some(field) => Some(field.value),
+            None if line.heading() == Some(1) => line.content.rsplit(['—', '–', ':']).next(),
+            None => None,
+        };
+        let is_shouted =
+            |value: &&str| inline::words(value).next().is_some_and(|word| matches!(word, "PASS" | "REVISE"));
+        found.extend(value.filter(is_shouted).map(parse));
+    }
+    found.dedup();
+    if let [verdict] = found[..] { verdict } else { None }
+}
+
 /// The text in which a line states a verdict, and whether the line is labelled as one.
 fn statement<'a>(line: &Line<'a>) -> Option<(&'a str, bool)> {
     let text = inline::uncommented(line.text());

@@ -173,3 +173,40 @@ fn colour_codes_and_no_break_spaces_change_nothing() {
         assert_eq!(classify(&variant).json(), classify(review).json());
     }
 }
+
+#[test]
+fn a_recap_a_legend_a_tally_or_a_risk_is_no_finding_whatever_its_heading() {
+    for section in [
+        "## Verification of the fixes\n**MAJ-1 (no cap).** Task 5 adds one.",
+        "## How the earlier findings were handled\n| Finding | OK? |\n|---|---|\n| MAJ-1 No cap | Yes |",
+        "## What changed since round 1\n- **MAJ-1** — There is a cap.",
+        "## Round 1 blockers\n**[MAJ-1] No cap**\nTask 5 adds one.",
+        "## Closed in this round\n### MAJ-1: No cap",
+        "## Severity scale\n- **Critical**: The plan cannot work.",
+        "## Tally\n- Major: 2 (both closed)",
+        "## Risks\n| Risk | Severity | Mitigation |\n|---|---|---|\n| A leak | High | Task 2 |",
+        "## Critical\nNothing at this level.",
+    ] {
+        classify(&format!("# Review, round 2\n{section}\n## Verdict: PASS\n")).gives(json!({"issues": []})).is_quiet();
+    }
+    for heading in ["Round 2 blockers", "Round 1 issues still standing", "Issues in the round 1 revision"] {
+        classify(&format!("# Review, round 2\n## {heading}\n- **[CRIT-1] No cap**\n"))
+            .gives(json!({"counts": {"critical": 1}}));
+    }
+}
+
+#[test]
+fn findings_under_topics_count_and_one_that_is_restated_counts_once() {
+    let recap = "## Previous round\n- CRIT-1: Not addressed\n- MAJ-1: Partly resolved\n";
+    classify(&format!("{recap}## Security\n**1. No cap (Critical, was CRIT-1)**\n## Speed\n### 2. Slow (major)\n"))
+        .gives(json!({"counts": {"critical": 1, "major": 1}}))
+        .warns("review.md:3: this is called partly resolved");
+    classify(&format!("{recap}## Minor\n- A typo in the note on CRIT-1\n")).gives(json!({"counts": {"critical": 1}}));
+}
+
+#[test]
+fn a_verdict_in_capitals_needs_no_label_but_a_quoted_one_is_named() {
+    classify("# Fines, round 2 — PASS\n").gives(json!({"verdict": "PASS"}));
+    classify("**Recommendation: REVISE**\n").gives(json!({"verdict": "REVISE"}));
+    classify("> **Verdict: PASS**\n").refuses("a quoted verdict does not count");
+}

@@ -3,7 +3,7 @@
 use plankit_markdown::{Kind, Line, inline};
 
 use crate::severity::Severity;
-use crate::tag::Tag;
+use crate::tag::{Tag, VAGUE};
 
 pub(super) fn tag<'a>(line: &Line<'a>, text: &'a str) -> Option<Tag<'a>> {
     // A row of counts, such as `| Major | 2 |`, raises nothing; nor does `Major: 2`.
@@ -16,7 +16,9 @@ fn in_cell<'a>(line: &Line<'a>, text: &'a str) -> Option<Tag<'a>> {
     line.cells().take(3).filter(|_| line.kind == Kind::Row && text == line.content).find_map(|cell| {
         let severity = Severity::of_section(cell)?;
         let rest = &text[cell.as_ptr().addr() + cell.len() - text.as_ptr().addr()..];
-        Some(Tag { id: None, severity: Some(severity), is_plain: true, rest })
+        // A table of risks rates them high and low too.
+        let is_plain = !inline::words(cell).any(|word| inline::is_one_of(word, VAGUE));
+        Some(Tag { id: None, severity: Some(severity), is_plain, rest })
     })
 }
 
@@ -35,7 +37,8 @@ pub(super) fn is_set_out(line: &Line, tag: Tag) -> bool {
     let is_count = tag.id.is_none()
         && rest.len() < 60
         && inline::words(rest).next().is_some_and(is_number)
-        && inline::words(rest).all(|word| is_number(word) || Severity::of_section(word).is_some());
+        && inline::words(rest.split('(').next().unwrap_or(rest))
+            .all(|word| is_number(word) || Severity::of_section(word).is_some());
     let goes_on = rest.starts_with(|c: char| c.is_lowercase() || "/,&".contains(c));
     let is_bracketed = line.content.contains('[') && tag.rest.starts_with(']');
     is_bracketed || (!is_count && (!goes_on || shouted(line, line.text()).is_some()))
@@ -48,11 +51,27 @@ pub(super) fn after_tag<'a>(text: &'a str, tag: Option<Tag<'a>>) -> (&'a str, &'
     remark.filter(|_| tag.is_some()).map_or(("", rest), |(remark, after)| (remark, after.trim_start_matches(']')))
 }
 
-/// The severity that closes a line: `(critical)`, `[severity: major]` or `— **major**`.
+/// The severity that closes a line: `(critical)`, `(Major, new)`, `[severity: major]` or `— **major**`.
 pub(super) fn closing_severity(text: &str) -> Option<Severity> {
+    closing_word(text).and_then(Severity::of_word)
+}
+
+/// Whether a heading or a bold line closes with a word that can only be a severity.
+pub(super) fn closes_plainly(line: &Line) -> bool {
+    let lead = if line.heading().is_some() {
+        Some(line.content)
+    } else {
+        inline::bold_lead(line.text()).map(|(bold, _)| bold)
+    };
+    lead.and_then(closing_word).is_some_and(|word| Severity::of_word(word).is_some() && !inline::is_one_of(word, VAGUE))
+}
+
+fn closing_word(text: &str) -> Option<&str> {
     let (_, clause) = text.rsplit_once(['(', '[', '—', '–'])?;
-    let mut words = inline::words(clause).filter(|word| !word.eq_ignore_ascii_case("severity"));
-    words.next().and_then(Severity::of_word).filter(|_| words.next().is_none())
+    let first =
+        clause.split(',').next().filter(|_| clause.trim_end_matches('*').ends_with([')', ']'])).unwrap_or(clause);
+    let mut words = inline::words(first).filter(|word| !word.eq_ignore_ascii_case("severity"));
+    words.next().filter(|_| words.next().is_none())
 }
 
 /// The title in `rest`, which ends `text`: the part in bold if there is one, or a row's first cell of several words.

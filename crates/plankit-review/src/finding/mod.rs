@@ -40,9 +40,18 @@ pub(crate) fn read(lines: &[Placed], verdict: Option<Verdict>, warnings: &mut Ve
     let any_graded = drafts.iter().any(|draft| draft.severity.is_some());
     // A summary or a recap may name a finding that the review also sets out in its place.
     let placed: HashSet<&str> = drafts.iter().filter(|draft| draft.is_placed).filter_map(|draft| draft.id).collect();
+    // "Still unbounded (was MAJ-1)" restates a finding that a recap calls open.
+    let blocks =
+        |draft: &&Draft| !draft.is_carried && !draft.is_resolved && draft.severity.is_some_and(Severity::is_blocking);
+    let titles = drafts.iter().filter(blocks).map(|draft| &*draft.title);
+    let restated: HashSet<&str> = titles
+        .flat_map(|title| title.split(|c: char| !c.is_alphanumeric() && c != '-'))
+        .filter(|word| word.contains('-'))
+        .collect();
     let (mut findings, mut seen) = (Vec::new(), HashSet::new());
     for draft in drafts.iter().filter(|draft| !draft.is_resolved) {
-        if !draft.is_placed && draft.id.is_some_and(|id| placed.contains(id) || !seen.insert((id, &draft.title))) {
+        let is_elsewhere = |id| placed.contains(id) || (draft.is_carried && restated.contains(id));
+        if !draft.is_placed && draft.id.is_some_and(|id| is_elsewhere(id) || !seen.insert((id, &draft.title))) {
             continue;
         }
         if let Some(severity) = draft.severity.or_else(|| assumed_severity(draft, any_graded, verdict, warnings)) {

@@ -129,6 +129,10 @@ pub(super) fn drafts<'a>(lines: &[Placed<'_, 'a>], warnings: &mut Vec<Note>) -> 
         };
         let (is_inside, is_graded) = (holder.is_some(), matches!(role, Role::Of(_)));
 
+        if role == Role::Recap && !starts && tag.is_some_and(is_plainly_blocking) && status::is_partly_open(text) {
+            let message = "this is called partly resolved, and is not counted; list what is left as a finding";
+            warnings.push(Note::at(line.number, message));
+        }
         if !is_inside && status::says_none(tag.filter(|tag| tag.id.is_none()).map_or(text, |tag| tag.rest)) {
             is_empty |= (is_graded || role == Role::Issues) && tag.is_none();
         } else if starts && is_empty && is_graded {
@@ -163,7 +167,7 @@ fn starts_alone(lines: &[Placed], at: usize, tag: Option<Tag>, is_empty: bool) -
     let is_listed = || !is_empty && (line.kind != Kind::Text || inline::bold_lead(line.text()).is_some());
     match (role, tag) {
         (Role::Aside, _) | (Role::Recap, None) => false,
-        (Role::General, None) => is_listed() && has_severity_line(lines, at),
+        (Role::General, None) => is_listed() && (lead::closes_plainly(line) || has_severity_line(lines, at)),
         (Role::Recap, Some(tag)) => tag.severity.is_some() && status::is_still_open(lines, at),
         (Role::General, Some(tag)) => is_set_out && (tag.is_plain || has_severity_line(lines, at)),
         (Role::Issues, Some(_)) => is_set_out,

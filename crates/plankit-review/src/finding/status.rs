@@ -17,9 +17,10 @@ const OPEN: &[&str] = &["not resolved", "not fixed", "not addressed", "unresolve
 const AFTER_NONE: &[&str] = &[
     "found", "identified", "noted", "remain", "remaining", "remains", "new", "at", "in", "this", "round", "time", "to",
     "report", "issue", "issues", "finding", "findings", "concerns", "problems", "or", "and", "were", "are", "a",
-    "raised", "open", "left",
+    "raised", "open", "left", "level", "severity", "here", "was",
 ];
-const AFTER_ALL: &[&str] = &["the", "of", "from", "previous", "prior", "earlier", "last", "have", "been", "now"];
+const AFTER_ALL: &[&str] =
+    &["the", "of", "from", "previous", "prior", "earlier", "last", "rounds", "have", "been", "now"];
 
 /// Whether a finding's first line calls it resolved, in the `remark` after its tag or at either end of the `rest`.
 ///
@@ -55,6 +56,12 @@ pub(super) fn is_still_open(lines: &[Placed], at: usize) -> bool {
     clauses.map(|clause| Wording::of(inline::prefix(clause, 60))).any(|clause| {
         OPEN.iter().any(|phrase| clause.opens_with(phrase) || (clause.opens_with("still") && clause.has(phrase)))
     })
+}
+
+/// Whether a recap calls a finding resolved in part.
+pub(super) fn is_partly_open(text: &str) -> bool {
+    let clauses = text.split(['—', '–', ':', '|', '(', '*']).map(|clause| Wording::of(inline::prefix(clause, 40)));
+    clauses.into_iter().any(|clause| clause.opens_with("partial*") || clause.opens_with("partly"))
 }
 
 /// "None.", "(none — all resolved)", "No critical issues."; but not "None of the tasks has a test".

@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use super::Comment;
 use crate::hedge::is_hedged;
+use crate::sections::named_round;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -75,18 +76,10 @@ pub(super) struct Post<'t> {
     number: usize,
 }
 
-fn round(heading: &str) -> Option<u32> {
-    inline::words(inline::prefix(heading, 200))
-        .skip_while(|word| !word.eq_ignore_ascii_case("round"))
-        .nth(1)?
-        .parse()
-        .ok()
-}
-
 pub(super) fn topic(heading: &str) -> Option<Topic> {
     let lower = inline::prefix(heading, 200).to_lowercase();
     let words: Vec<&str> = inline::words(&lower).collect();
-    let round = round(heading);
+    let round = named_round(heading);
     let after = |word: &str| lower.split_once(word).map_or("", |(_, rest)| rest);
     match words[..] {
         ["triage", "report", ..] => Some(Topic::Triage),
@@ -160,7 +153,7 @@ impl<'t> Post<'t> {
 
     /// The round that the heading names.
     pub fn round(&self) -> Option<u32> {
-        round(self.heading)
+        named_round(self.heading)
     }
 
     /// Whether the heading pairs one critic's letter with another's lens.
