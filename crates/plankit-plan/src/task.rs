@@ -82,6 +82,8 @@ pub enum LinkKind {
     Module,
     Symbol,
     Endpoint,
+    /// A CSS class or variable, a test id or an event.
+    Selector,
     /// A sentence or a table puts the provider first, and names nothing else.
     Order,
 }

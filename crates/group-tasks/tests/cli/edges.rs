@@ -177,3 +177,22 @@ fn a_tag_in_a_tasks_own_words_is_no_claim_and_is_never_removed() {
         .prints("true\nfalse\nfalse");
     assert!(project.read("plan.md").contains("- [ ] T2 Parse `[P]` and (P) tags in a.py\n"));
 }
+
+#[test]
+fn members_prefixes_schemas_and_selectors_are_evidence_for_a_later_task() {
+    for (file, definition, usage) in [
+        ("a.rs", "pub enum Error {\n    CacheCorrupt(PathBuf),\n}", "Err(Error::CacheCorrupt(path))"),
+        ("a.rs", "    pub no_cache: bool,", "if args.no_cache {"),
+        ("a.go", "var (\n\tThrottledTotal = counter()\n)", "metrics.ThrottledTotal.Inc()"),
+        ("a.py", "    archived_at = models.DateTimeField()", "rows.update(archived_at=now)"),
+        ("a.py", "op.create_table(\"due_dates\",", "__tablename__ = \"due_dates\""),
+        ("a.prisma", "model SavedSearch {", "prisma.savedSearch.findMany()"),
+        ("a.css", ".due-panel {", "<div className=\"due-panel\">"),
+        ("a.ts", "app.use('/api/loans', router)", "fetch('/api/loans/7/fine')"),
+        ("app/api/loans/route.ts", "", "fetch('/api/loans')"),
+        ("scripts/refresh-all.sh", "", "0 3 * * * /opt/app/scripts/refresh-all.sh"),
+    ] {
+        let fenced = |code| format!("```\n{code}\n```");
+        assert_groups(&(task(1, file, &fenced(definition)) + &task(2, "b.txt", &fenced(usage))), "", "1 | 2");
+    }
+}

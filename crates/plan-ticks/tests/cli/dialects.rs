@@ -142,3 +142,11 @@ fn a_heading_in_an_indented_sample_ends_no_task() {
         .run("plan-ticks plan.md --get pending")
         .prints("1");
 }
+
+#[test]
+fn a_spec_kit_task_may_be_a_heading_or_struck_out() {
+    plan("### T001 [P]: Route\n- [x] a\n### T002: Logout\nClear it.\n")
+        .run("plan-ticks plan.md")
+        .gives(json!({"dialect": "speckit", "tasks": [{"id": "T001", "title": "Route", "independent": true}, {"done": false}]}));
+    plan("- [x] ~~T001 Add a cache~~\n- [ ] T002 B\n").run("plan-ticks plan.md --get tasks.id").prints("T001\nT002");
+}

@@ -66,7 +66,7 @@ fn candidates<'d, 'a>(doc: &'d Document<'a>) -> impl Iterator<Item = &'d Line<'a
 /// Reads `- [ ] ID rest`, through Kiro's `*` for an optional task and any bold, brackets or emoji.
 fn boxed_id<'a>(line: &Line<'a>) -> Option<Head<'a>> {
     let (checkbox, text) = line.checkbox()?;
-    let text = text.trim_start_matches(|c: char| "*_`[\\ ".contains(c) || (!c.is_ascii() && !c.is_alphanumeric()));
+    let text = text.trim_start_matches(|c: char| "*_`~[\\ ".contains(c) || (!c.is_ascii() && !c.is_alphanumeric()));
     let text = ["P]", "(P)"].iter().find_map(|claim| text.strip_prefix(claim)).map_or(text, str::trim_start);
     let text = inline::after_phrase(text, "task ").unwrap_or(text);
     let (id, rest) = id::split(text)?;

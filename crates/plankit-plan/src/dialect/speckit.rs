@@ -1,8 +1,9 @@
 //! Spec Kit: `- [ ] T001 [P] [US1] Add the model in src/x.py`, under phases.
 
-use plankit_markdown::Document;
+use plankit_markdown::{Document, Line, inline};
 
 use super::{Dialect, Head};
+use crate::id;
 
 pub const DIALECT: Dialect = Dialect { name: "speckit", is_list: true, heads, fits };
 
@@ -11,7 +12,16 @@ pub(super) fn is_id(id: &str) -> bool {
 }
 
 fn heads<'a>(doc: &Document<'a>) -> Vec<Head<'a>> {
-    super::candidates(doc).filter_map(super::boxed_id).filter(|head| is_id(head.id)).collect()
+    let boxes: Vec<Head> = super::candidates(doc).filter_map(super::boxed_id).filter(|head| is_id(head.id)).collect();
+    if boxes.is_empty() { super::candidates(doc).filter_map(heading).collect() } else { boxes }
+}
+
+/// `### T002 [P]: Name`, with its steps below.
+fn heading<'a>(line: &Line<'a>) -> Option<Head<'a>> {
+    line.heading()?;
+    let (mark, text) = super::heading_box(inline::uncommented(line.content));
+    let (id, rest) = id::split(inline::undecorated(text)).filter(|(id, _)| is_id(id) && id.len() >= 4)?;
+    Some(Head { line: *line, id, rest, mark })
 }
 
 /// One `T3` among numbered tasks is a word, and not an id.

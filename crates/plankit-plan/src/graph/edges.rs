@@ -134,7 +134,7 @@ fn linked(plan: &Plan, task: usize, Link { task: provider, kind, name, line, .. 
         LinkKind::Interface => format!("consumes `{name}`, which task {provider} introduces"),
         LinkKind::File => format!("uses `{name}`, which task {provider} creates"),
         LinkKind::Module => format!("uses the module `{name}`, which task {provider} creates"),
-        LinkKind::Symbol => format!("uses `{name}`, which task {provider} defines"),
+        LinkKind::Symbol | LinkKind::Selector => format!("uses `{name}`, which task {provider} defines"),
         LinkKind::Endpoint => format!("uses the endpoint `{name}`, which task {provider} adds"),
         LinkKind::Order => format!("is put after task {provider}"),
     };

@@ -2,7 +2,7 @@
 
 use plankit_markdown::inline::{self, is_one_of};
 
-use super::{fields, names};
+use super::{fields, names, routes};
 use crate::path;
 
 /// Words that only say what sort of thing a name is.
@@ -18,7 +18,7 @@ pub(super) fn named(text: &str) -> Vec<String> {
     if fields::is_nothing(text) || text.starts_with('<') {
         return Vec::new();
     }
-    let mut found: Vec<String> = names::endpoints(text).collect();
+    let mut found: Vec<String> = routes::endpoints(text).collect();
     for path::Mention { path, .. } in path::mentions(text) {
         found.extend(
             [path::name(&path).to_owned(), path]

@@ -9,7 +9,7 @@ use super::fields::{self, Fields, Role};
 use super::files::Mentioned;
 use super::names::{self, Firmness};
 use super::references::{self, Known};
-use super::{Entry, interfaces, remarks};
+use super::{Entry, interfaces, members, remarks, routes};
 use crate::{Link, LinkKind, Plan, path};
 
 /// A name that more tasks than this define is local to each.
@@ -20,7 +20,7 @@ type Provider = (usize, Firmness);
 
 /// For each kind of name, the tasks that provide each one, in plan order.
 #[derive(Default)]
-struct Providers<'a>([HashMap<Cow<'a, str>, Vec<Provider>>; 5]);
+struct Providers<'a>([HashMap<Cow<'a, str>, Vec<Provider>>; 7]);
 
 impl<'a> Providers<'a> {
     fn add(&mut self, kind: LinkKind, name: impl Into<Cow<'a, str>>, task: usize, firmness: Firmness) {
@@ -43,6 +43,10 @@ impl<'a> Providers<'a> {
             ([], later) => [later.iter().copied().find(|(_, firmness)| *firmness > Firmness::Loose), None],
             (earlier, _) => [earlier.first().copied(), earlier.last().copied()],
         }
+    }
+
+    fn knows(&self, kind: LinkKind, name: &str) -> bool {
+        self.0[kind as usize].contains_key(name)
     }
 
     fn has(&self, kind: LinkKind) -> bool {
@@ -99,6 +103,9 @@ fn provided_by_files(providers: &mut Providers, plan: &Plan, task: usize) {
         for name in path::endings(file).filter(is_telling).chain([&**file]) {
             providers.add(LinkKind::File, name.to_owned(), task, Firmness::Firm);
         }
+        routes::of_file(file)
+            .into_iter()
+            .for_each(|route| providers.add(LinkKind::Endpoint, route, task, Firmness::Firm));
         for module in names::modules(file) {
             providers.add(LinkKind::Module, module.to_owned(), task, Firmness::Firm);
             if names::is_compound(module) {
@@ -120,18 +127,26 @@ fn provided_by_interfaces(providers: &mut Providers, fields: &Fields, task: usiz
 }
 
 fn provided_by_text<'a>(providers: &mut Providers<'a>, lines: &[Line<'a>], fields: &Fields, task: usize) {
-    let mut margin = 0;
+    let (mut margin, mut members) = (0, members::Members::default());
     for line in lines.iter().filter(|line| line.kind != Kind::Blank) {
         let text = line.text();
         match line.zone {
-            Zone::Code if text.starts_with("```") || text.starts_with("~~~") => margin = line.indent,
+            Zone::Code if text.starts_with("```") || text.starts_with("~~~") => {
+                (margin, members) = (line.indent, members::Members::default())
+            }
             Zone::Code => {
                 if let Some((name, firmness)) = names::defined_in_code(text, line.indent.saturating_sub(margin)) {
                     providers.add(LinkKind::Symbol, name, task, firmness);
+                    // Generated clients spell a model or a call with a small letter.
+                    if names::is_compound(name) && (text.starts_with("model ") || text.starts_with("rpc ")) {
+                        providers.add(LinkKind::Symbol, name[..1].to_lowercase() + &name[1..], task, Firmness::Loose);
+                    }
                 }
-                names::optional_fields(text)
-                    .for_each(|name| providers.add(LinkKind::Symbol, name, task, Firmness::Loose));
-                if let Some(route) = names::registers_route(text).then(|| names::endpoints(text).next()).flatten() {
+                members.of(text).for_each(|name| providers.add(LinkKind::Symbol, name, task, Firmness::Loose));
+                if let Some(name) = members::defined_hyphenated(text) {
+                    providers.add(LinkKind::Selector, name, task, Firmness::Loose);
+                }
+                if let Some(route) = routes::registers_route(text).then(|| routes::endpoints(text).next()).flatten() {
                     providers.add(LinkKind::Endpoint, route, task, Firmness::Firm);
                 }
             }
@@ -234,10 +249,20 @@ impl User<'_> {
                 .split(|c: char| !c.is_alphanumeric() && !matches!(c, '.' | '/' | '-' | '_'))
                 .filter(|word| word.contains('.'));
             let files = words.map(|word| word.trim_start_matches("../").trim_start_matches("./").trim_end_matches('.'));
-            files.for_each(|file| self.uses(LinkKind::File, file, number));
+            // Where a file is installed is not where it is written.
+            files.for_each(|file| {
+                self.uses(LinkKind::File, if file.starts_with('/') { path::name(file) } else { file }, number)
+            });
         }
         if self.providers.has(LinkKind::Endpoint) {
-            names::endpoints(text).for_each(|route| self.uses(LinkKind::Endpoint, &route, number));
+            for route in routes::endpoints(text) {
+                let served =
+                    routes::with_prefixes(&route).find(|route| self.providers.knows(LinkKind::Endpoint, route));
+                served.into_iter().for_each(|route| self.uses(LinkKind::Endpoint, route, number));
+            }
+        }
+        if self.providers.has(LinkKind::Selector) {
+            members::hyphenated(text).for_each(|name| self.uses(LinkKind::Selector, name, number));
         }
         for piece in inline::pieces(text).filter(|_| self.providers.has(LinkKind::Symbol)) {
             // Outside code, `Basket` may be only a word.

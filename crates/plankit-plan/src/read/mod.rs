@@ -5,11 +5,13 @@ mod fields;
 mod files;
 mod interfaces;
 mod links;
+mod members;
 mod names;
 mod outline;
 mod recover;
 mod references;
 mod remarks;
+mod routes;
 mod unread;
 
 use plankit_markdown::{Checkbox, Document, Line, Note, inline};

@@ -1,18 +1,18 @@
-//! The symbols, modules and endpoints that a line defines or uses, in any of the usual languages.
+//! The symbols and modules that a line defines or uses, in any of the usual languages.
 
 use plankit_markdown::inline::{self, is_one_of};
 
+use super::routes;
 use crate::{LinkKind, path};
 
 /// The word before a name that is being defined.
 #[rustfmt::skip]
 const DEFINERS: &[&str] = &[
     "function", "fn", "def", "func", "fun", "class", "struct", "enum", "trait", "interface", "type", "record", "protocol",
-    "const", "static", "var", "let", "val", "table", "TABLE", "COLUMN", "EXISTS", "VIEW",
+    "const", "static", "var", "let", "val", "COLUMN", "EXISTS",
 ];
 const EXPORTS: &[&str] = &["export", "pub", "public", "internal", "protected"];
 const IMPORTS: &[&str] = &["import", "from", "use", "using", "mod", "require", "include"];
-const METHODS: &[&str] = &["get", "post", "put", "patch", "delete"];
 #[rustfmt::skip]
 const INTRODUCING: &[&str] = &[
     "add", "adds", "create", "creates", "define", "defines", "implement", "implements", "introduce", "introduces",
@@ -50,7 +50,7 @@ pub(super) fn identifiers(text: &str) -> impl DoubleEndedIterator<Item = &str> +
     text.split(|c: char| !is_identifier_part(c)).filter(|word| !word.is_empty())
 }
 
-fn is_identifier_part(c: char) -> bool {
+pub(super) fn is_identifier_part(c: char) -> bool {
     c.is_ascii_alphanumeric() || c == '_'
 }
 
@@ -69,6 +69,9 @@ pub(super) fn is_compound(name: &str) -> bool {
 pub(super) fn defined_in_code(text: &str, depth: u16) -> Option<(&str, Firmness)> {
     let text = inline::prefix(text, 200);
     let first = identifiers(text).next().filter(|first| text.starts_with(first) && !IMPORTS.contains(first))?;
+    if first.eq_ignore_ascii_case("create") || first.eq_ignore_ascii_case("drop") {
+        return created_in_sql(text).filter(|name| !is_common(name)).map(|name| (name, Firmness::Firm));
+    }
     let is_open = depth == 0 || EXPORTS.contains(&first);
     // Go puts the receiver between `func` and the name.
     let receiver = text.strip_prefix("func (").and_then(|rest| rest.split_once(')')).map(|(_, rest)| rest);
@@ -87,7 +90,6 @@ pub(super) fn defined_in_code(text: &str, depth: u16) -> Option<(&str, Firmness)
             let is_function = is_open && after.contains("=>") && is_compound(name);
             return (is_constant || is_function).then_some((name, Firmness::Loose));
         }
-        Some(("TABLE" | "table", _)) if !first.eq_ignore_ascii_case("create") => return None,
         // Fences hold prose too: "the class that reads it".
         Some((_, name))
             if !name.contains(['_']) && !name.contains(char::is_uppercase) && words.last() != Some(&name) =>
@@ -95,6 +97,15 @@ pub(super) fn defined_in_code(text: &str, depth: u16) -> Option<(&str, Firmness)
             return None;
         }
         Some((_, name)) => (name, if is_open || is_compound(name) { Firmness::Firm } else { return None }),
+        None if matches!(first, "message" | "service" | "model" | "rpc")
+            && words.len() == 2
+            && after.starts_with(['{', '(']) =>
+        {
+            (words[1], Firmness::Firm)
+        }
+        None if first == "pub" && after.starts_with(':') => {
+            return words.last().filter(|name| is_compound(name)).map(|&name| (name, Firmness::Loose));
+        }
         None if receiver.is_some() => (*words.first()?, Firmness::Firm),
         None if EXPORTS.contains(&first) && first != "export" => (method()?, Firmness::Firm),
         None => {
@@ -103,18 +114,22 @@ pub(super) fn defined_in_code(text: &str, depth: u16) -> Option<(&str, Firmness)
                 && (after.contains("):") || (after.ends_with(") {") && !after.contains("function")));
             let is_field = after.starts_with("?:") || (after.starts_with(':') && !after.starts_with("::"));
             let is_constant = is_open && after.starts_with('=') && !name.contains(char::is_lowercase);
-            return (is_compound(name) && (has_body || is_field || is_constant) && !is_common(name))
+            let is_column =
+                after.starts_with('=') && ["Field(", "Column(", "ForeignKey("].iter().any(|call| after.contains(call));
+            return (is_compound(name) && (has_body || is_field || is_constant || is_column) && !is_common(name))
                 .then_some((name, Firmness::Loose));
         }
     };
     (name.len() >= 4 && !is_common(name)).then_some((name, firmness))
 }
 
-/// The members that a line declares as `name?: Type`, wherever in it they stand.
-pub(super) fn optional_fields(text: &str) -> impl Iterator<Item = &str> {
-    let marks = text.match_indices('?').filter(|(at, _)| text[at + 1..].starts_with(':'));
-    let name = |(at, _)| text[..at].rsplit(|c: char| !is_identifier_part(c)).next();
-    marks.filter_map(name).filter(|name| is_compound(name) && !is_common(name))
+/// What `CREATE OR REPLACE VIEW reports.daily AS` creates, without its schema.
+fn created_in_sql(text: &str) -> Option<&str> {
+    let is_sort = |word: &&str| is_one_of(word, &["table", "view", "function", "procedure", "type"]);
+    let mut words = text.split([' ', '(', ';']).filter(|word| !word.is_empty());
+    words.next().filter(|first| first.eq_ignore_ascii_case("create"))?;
+    words.by_ref().take(4).find(is_sort)?;
+    identifiers(words.find(|word| !is_one_of(word, &["if", "not", "exists"]))?).next_back()
 }
 
 /// What a sentence says that it adds: "Add `parseFilter` and `GET /filters`".
@@ -145,44 +160,10 @@ pub(super) fn defined_in_prose(text: &str) -> Vec<(LinkKind, String)> {
             }
         }
         if introducing {
-            found.extend(endpoints(piece.text).map(|route| (LinkKind::Endpoint, route)));
+            found.extend(routes::endpoints(piece.text).map(|route| (LinkKind::Endpoint, route)));
         }
     }
     found
-}
-
-/// Whether a line of code registers a route: `app.get("/x", …)`, `@PostMapping("/x")`, `.route("/x", …)`.
-pub(super) fn registers_route(text: &str) -> bool {
-    let has_path = |(_, arguments): &(&str, &str)| arguments.starts_with(['"', '\'', '`']);
-    let Some((call, _)) = text.split_once('(').filter(has_path) else { return false };
-    let mut words = identifiers(call).rev();
-    let (name, receiver) = (words.next().unwrap_or_default(), words.next().unwrap_or_default().to_ascii_lowercase());
-    let method = name.trim_start_matches("Map").trim_start_matches("Http").trim_end_matches("Mapping");
-    let serves = text.starts_with(['@', '#', '['])
-        || name.starts_with("Map")
-        || ["app", "router", "server", "routes", "fastify"].iter().any(|word| receiver.ends_with(word))
-        || matches!(&*receiver, "r" | "e" | "g" | "mux");
-    is_one_of(name, &["route", "HandleFunc", "Handle", "RequestMapping"]) || (serves && is_one_of(method, METHODS))
-}
-
-/// The routes in a line, with every parameter written `{}`.
-pub(super) fn endpoints(text: &str) -> impl Iterator<Item = String> {
-    let is_break = |c: char| c.is_whitespace() || "\"'`(),;?|".contains(c);
-    let words = text.split(is_break).take(if text.contains('/') { usize::MAX } else { 0 });
-    let local = words
-        .map(|word| word.split_once("://").and_then(|(_, url)| url.find('/').map(|at| &url[at..])).unwrap_or(word));
-    local.filter(|word| word.len() > 3 && word.starts_with('/') && word.as_bytes()[1].is_ascii_alphabetic()).filter_map(
-        |word| {
-            let is_parameter =
-                |part: &str| part.starts_with([':', '{', '<', '$', '[']) || part.starts_with(char::is_numeric);
-            let parts = word
-                .trim_end_matches(['.', ':', '/'])
-                .split('/')
-                .map(|part| if is_parameter(part) { "{}" } else { part });
-            let route = parts.collect::<Vec<_>>().join("/");
-            (!route.contains('.') && route != "/api").then_some(route)
-        },
-    )
 }
 
 /// The modules that a line of code imports.
@@ -249,6 +230,8 @@ mod tests {
             ("pub(crate) fn read_header(bytes: &[u8]) {", "read_header"),
             ("pub const fn empty_set() -> Self {", "empty_set"),
             ("func (s *Store) LoadUser(id int) error {", "LoadUser"),
+            ("create or replace materialized view reports.daily_revenue as", "daily_revenue"),
+            ("message LoanRequest {", "LoanRequest"),
             ("type Invoice struct {", "Invoice"),
             ("type Loader interface {", "Loader"),
             ("public static async Task<List<Order>> FindOrders(int id)", "FindOrders"),
@@ -271,10 +254,5 @@ mod tests {
         ] {
             assert_eq!(defined_in_code(line, 0), None, "{line}");
         }
-    }
-
-    #[test]
-    fn route_parameters_have_one_spelling() {
-        assert_eq!(endpoints("GET /users/:id, `/users/{user}` or /users/7.").collect::<Vec<_>>(), ["/users/{}"; 3]);
     }
 }
