@@ -56,7 +56,7 @@ npm install --silent --prefix "$work/openspec" @fission-ai/openspec
 export OPENSPEC_TELEMETRY=0 DO_NOT_TRACK=1 XDG_CONFIG_HOME="$work/config"
 mkdir -p "$work/project/openspec/changes/catalogue"
 cd "$work/project"
-generate plan 12 >plan.md
+generate plan 13 >plan.md
 generate review 21 >review.md
 generate writers 40 >openspec/changes/catalogue/tasks.md
 printf '## Tasks\n1. ⏳ T-01: Build it\n' >quoin.md

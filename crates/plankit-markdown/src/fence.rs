@@ -20,7 +20,7 @@ pub(crate) struct Fence {
 
 impl Fence {
     pub fn of(line: &Line) -> Option<Self> {
-        let symbol = line.content.chars().next().filter(|c| matches!(c, '`' | '~'))?;
+        let symbol = line.content.bytes().next().filter(|byte| matches!(byte, b'`' | b'~')).map(char::from)?;
         let info = line.content.trim_start_matches(symbol);
         let length = line.content.len() - info.len();
         let is_fence = length >= 3 && (line.kind == Kind::Text || line.is_item()) && !info.contains(symbol);

@@ -106,6 +106,11 @@ pub fn is_one_of(word: &str, list: &[&str]) -> bool {
     list.iter().any(|known| known.eq_ignore_ascii_case(word))
 }
 
+/// As [`is_one_of`], for a long list that is in lower case and in order.
+pub fn is_in_sorted(word: &str, list: &[&str]) -> bool {
+    list.binary_search_by(|known| known.bytes().cmp(word.bytes().map(|byte| byte.to_ascii_lowercase()))).is_ok()
+}
+
 /// A text's words in lower case, for finding phrases in it.
 #[derive(Clone, Debug)]
 pub struct Wording(String);

@@ -4,7 +4,7 @@
 //! folders above it, its endings and the globs that match it. So `src/` conflicts with `src/a.rs` and `a.rs` with
 //! `src/a.rs`, while `src/a.rs` and `src/b.rs` only share `src`.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 
 use crate::{Plan, path};
 

@@ -6,6 +6,7 @@ const LONGEST: usize = 300;
 /// The limit on the paths that a plan's tasks mention. A line is searched only until it is past.
 pub(crate) const MOST_MENTIONS: usize = 250_000;
 
+/// In order.
 #[rustfmt::skip]
 const EXTENSIONS: &[&str] = &[
     "astro", "bash", "bat", "c", "cc", "cfg", "cjs", "clj", "cmake", "cmd", "conf", "cpp", "cs", "cshtml", "csproj", "css",
@@ -52,7 +53,7 @@ pub(crate) fn mentions(text: &str) -> Vec<Mention> {
         };
         // Only a path that fills its backticks can go without an extension.
         let quoted = piece.is_code && !piece.text.trim().contains(' ');
-        for word in piece.text.split(is_break).filter(may_be_path).flat_map(|word| word.split("](")) {
+        for word in piece.text.split(is_break).filter(may_be_path).flat_map(link_parts) {
             let at = word.as_ptr().addr() - text.as_ptr().addr();
             let paths = alternatives(word).into_iter().filter_map(|word| normalise(&word));
             found.extend(paths.filter(|path| is_path(path, quoted)).map(|path| Mention { path, at }));
@@ -64,8 +65,31 @@ pub(crate) fn mentions(text: &str) -> Vec<Mention> {
     found
 }
 
+/// The words of a line of code that hold a dot, and so may be paths.
+pub(crate) fn dotted_words(text: &str) -> impl Iterator<Item = &str> {
+    let is_break = |c: char| !c.is_alphanumeric() && !matches!(c, '.' | '/' | '-' | '_');
+    let mut rest = text;
+    std::iter::from_fn(move || {
+        let (before, after) = rest.split_at(rest.find('.')?);
+        let start = before.trim_end_matches(|c| !is_break(c)).len();
+        let word;
+        (word, rest) = rest[start..].split_at(before.len() - start + after.find(is_break).unwrap_or(after.len()));
+        Some(word)
+    })
+}
+
+/// Most words fail this, the last of a sentence too, before anything is allocated for them.
 fn may_be_path(word: &&str) -> bool {
-    word.len() <= 4 * LONGEST && (word.contains(['.', '/']) || NAMES.iter().any(|name| word.starts_with(name)))
+    let has_mark = word.trim_end_matches('.').bytes().any(|byte| matches!(byte, b'.' | b'/'));
+    let is_named =
+        || !word.starts_with(|c: char| c.is_lowercase() && c != 'j') && NAMES.iter().any(|name| word.starts_with(name));
+    word.len() <= 4 * LONGEST && (has_mark || is_named())
+}
+
+/// A link's text and its target, or else the word.
+fn link_parts(word: &str) -> impl Iterator<Item = &str> {
+    let parts = word.contains(']').then(|| word.split_once("](")).flatten();
+    parts.map_or([Some(word), None], |(text, target)| [Some(text), Some(target)]).into_iter().flatten()
 }
 
 /// Expands `src/{a,b}.rs`, and splits `a.rs,b.rs`.
@@ -100,7 +124,7 @@ pub(crate) fn normalise(word: &str) -> Option<String> {
 fn is_path(path: &str, quoted: bool) -> bool {
     let name = name(path);
     let extension = name.rsplit_once('.').filter(|(stem, _)| !stem.is_empty()).map(|(_, extension)| extension);
-    if NAMES.contains(&name) || extension.is_some_and(|extension| inline::is_one_of(extension, EXTENSIONS)) {
+    if NAMES.contains(&name) || extension.is_some_and(|extension| inline::is_in_sorted(extension, EXTENSIONS)) {
         return !inline::is_one_of(name, PRODUCTS) && !name.contains('(');
     }
     let Some((first, _)) = path.split_once('/') else { return false };
@@ -149,6 +173,11 @@ mod tests {
 
     fn paths(text: &str) -> Vec<String> {
         mentions(text).into_iter().map(|mention| mention.path).collect()
+    }
+
+    #[test]
+    fn the_extensions_are_in_order() {
+        assert!(EXTENSIONS.is_sorted());
     }
 
     #[test]

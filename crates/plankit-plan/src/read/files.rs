@@ -1,8 +1,8 @@
 //! The files that each task writes, creates or only mentions.
 
-use std::collections::HashSet;
 use std::ops::Range;
 
+use foldhash::HashSet;
 use plankit_markdown::inline::{self, is_one_of};
 use plankit_markdown::{Document, Field, Line, Note, Zone};
 
@@ -219,11 +219,12 @@ fn in_prose(text: &str, default: Access) -> Vec<(String, Access)> {
         for word in
             inline::pieces(lead).filter(|piece| from > 0 || !piece.is_code).flat_map(|piece| inline::words(piece.text))
         {
-            if let Some(said) = verb(word).filter(|_| !negated) {
+            let said = verb(word);
+            if let Some(said) = said.filter(|_| !negated) {
                 (access, creates) = (said, said == Access::Create);
                 negated = is_one_of(word, &["not", "don", "never", "without"]);
             }
-            (last, distance) = (word, if verb(word).is_some() { 0 } else { distance + 1 });
+            (last, distance) = (word, if said.is_some() { 0 } else { distance + 1 });
         }
         // A verb does not reach into the next sentence, or far down its own.
         let tail = lead.rsplit_once(". ").map(|(_, tail)| tail);

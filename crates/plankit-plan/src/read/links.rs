@@ -244,11 +244,9 @@ impl User<'_> {
         if is_code && self.providers.has(LinkKind::Module) {
             names::imported(text).into_iter().for_each(|module| self.uses(LinkKind::Module, module, number));
         }
-        if is_code && text.contains('.') && self.providers.has(LinkKind::File) {
-            let words = text
-                .split(|c: char| !c.is_alphanumeric() && !matches!(c, '.' | '/' | '-' | '_'))
-                .filter(|word| word.contains('.'));
-            let files = words.map(|word| word.trim_start_matches("../").trim_start_matches("./").trim_end_matches('.'));
+        if is_code && self.providers.has(LinkKind::File) {
+            let files = path::dotted_words(text)
+                .map(|word| word.trim_start_matches("../").trim_start_matches("./").trim_end_matches('.'));
             // Where a file is installed is not where it is written.
             files.for_each(|file| {
                 self.uses(LinkKind::File, if file.starts_with('/') { path::name(file) } else { file }, number)
@@ -264,7 +262,7 @@ impl User<'_> {
         if self.providers.has(LinkKind::Selector) {
             members::hyphenated(text).for_each(|name| self.uses(LinkKind::Selector, name, number));
         }
-        for piece in inline::pieces(text).filter(|_| self.providers.has(LinkKind::Symbol)) {
+        for piece in inline::pieces(text).take_while(|_| self.providers.has(LinkKind::Symbol)) {
             // Outside code, `Basket` may be only a word.
             let is_name = |name: &&str| name.len() >= 3 && (is_code || piece.is_code || names::is_compound(name));
             names::identifiers(piece.text).filter(is_name).for_each(|name| self.uses(LinkKind::Symbol, name, number));

@@ -17,7 +17,7 @@ impl Members {
     /// The members that the next line of code declares.
     pub fn of<'t>(&mut self, text: &'t str) -> impl Iterator<Item = &'t str> + use<'t> {
         self.in_block &= !text.starts_with(['}', ')', '`', '~']);
-        let listed = identifiers(text).next().filter(|first| self.in_block && text.starts_with(first));
+        let listed = self.in_block.then(|| identifiers(text).next()).flatten().filter(|first| text.starts_with(first));
         self.in_block |= matches!(text, "var (" | "const (")
             || (text.ends_with('{') && identifiers(text).any(|word| matches!(word, "enum" | "struct")));
         // `name?: Type`, wherever in the line it stands.
@@ -29,13 +29,16 @@ impl Members {
 
 /// The first quoted name of a line, if it is being defined: `variable "max_age"`, `data-testid="due-date"`.
 fn quoted(text: &str) -> Option<&str> {
-    let (before, rest) = text.split_once(['"', '\''])?;
-    identifiers(before).next_back().filter(|word| is_one_of(word, QUOTED_BY))?;
-    rest.split(['"', '\'']).next()
+    let at = text.find('"').or_else(|| text.find('\''))?;
+    identifiers(&text[..at]).next_back().filter(|word| is_one_of(word, QUOTED_BY))?;
+    text[at + 1..].split(['"', '\'']).next()
 }
 
 /// The hyphenated name that a line defines: a CSS class or variable, a test id or an event.
 pub(super) fn defined_hyphenated(text: &str) -> Option<&str> {
+    if !text.contains('-') {
+        return None;
+    }
     let class = text.strip_prefix('.').filter(|_| text.contains('{') && !text.contains('('));
     let variable = text.strip_prefix("--").filter(|rest| !rest.starts_with(' ') && rest.contains(':'));
     let test_id = || text.find("data-testid=").filter(|_| !text.contains("[data")).and_then(|at| quoted(&text[at..]));

@@ -154,7 +154,9 @@ fn without_tags(mut text: &str) -> &str {
         let start = text.trim_start_matches(|c: char| c.is_whitespace() || c == ':');
         let tag =
             start.strip_prefix('[').and_then(|tag| inline::prefix(tag, 16).find(']').map(|end| tag.split_at(end + 1)));
-        match tag.filter(|(tag, rest)| !tag.contains(char::is_whitespace) && rest.starts_with([' ', '\u{a0}', '['])) {
+        match tag
+            .filter(|(tag, rest)| !tag.contains(char::is_whitespace) && rest.starts_with([' ', '\u{a0}', '[', ':']))
+        {
             Some((_, rest)) => text = rest,
             None if start.starts_with("(P)") => text = &start[3..],
             None => return text,

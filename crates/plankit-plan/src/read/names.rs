@@ -47,7 +47,9 @@ pub(super) enum Firmness {
 
 /// Words of code. Dots, hyphens and slashes divide them.
 pub(super) fn identifiers(text: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
-    text.split(|c: char| !is_identifier_part(c)).filter(|word| !word.is_empty())
+    // Every line of code passes through here, and bytes are split in half the time of characters.
+    let words = text.as_bytes().split(|&byte| !is_identifier_part(byte.into())).filter(|word| !word.is_empty());
+    words.map(move |word| &text[word.as_ptr().addr() - text.as_ptr().addr()..][..word.len()])
 }
 
 pub(super) fn is_identifier_part(c: char) -> bool {
@@ -55,8 +57,7 @@ pub(super) fn is_identifier_part(c: char) -> bool {
 }
 
 pub(super) fn is_common(name: &str) -> bool {
-    let lower = || name.bytes().map(|byte| byte.to_ascii_lowercase());
-    name.starts_with("__") || COMMON.binary_search_by(|common| common.bytes().cmp(lower())).is_ok()
+    name.starts_with("__") || inline::is_in_sorted(name, COMMON)
 }
 
 /// Whether a name is made of several words, as no English word is: `parseFilter`, `MAX_AGE`.
@@ -146,7 +147,8 @@ pub(super) fn defined_in_prose(text: &str) -> Vec<(LinkKind, String)> {
                 |name: &&str| !is_common(name) && (is_compound(name) || is_type(name) || piece.text.contains('('));
             found.extend(name.filter(is_name).map(|name| (LinkKind::Symbol, name.to_owned())));
         } else {
-            let before_route = piece.text.split(" /").next().unwrap_or_default();
+            let route = piece.text.match_indices('/').find(|(at, _)| piece.text[..*at].ends_with(' '));
+            let before_route = route.map_or(piece.text, |(at, _)| &piece.text[..at]);
             for word in inline::words(before_route) {
                 const USING: &[&str] =
                     &["test", "tests", "for", "using", "from", "via", "call", "calls", "that", "to", "of", "on", "in"];

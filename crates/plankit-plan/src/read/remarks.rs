@@ -43,7 +43,10 @@ pub(super) fn read(doc: &Document, entries: &[Entry], known: &Known) -> Vec<Vec<
         line.is_prose() && line.content.len() < LONGEST && line.content.contains(|c: char| c.is_ascii_digit())
     };
     for (task, entry) in entries.iter().enumerate() {
-        for line in entry.lines(doc).iter().filter(is_read) {
+        let may_name_task = |line: &&Line| {
+            line.content.contains('T') || line.content.contains("task") || line.content.contains("locks")
+        };
+        for line in entry.lines(doc).iter().filter(is_read).filter(may_name_task) {
             add(&[task], &cued(line.text(), known), line);
             if let Some(field) = line.field().filter(|field| field.name == "blocks") {
                 add(&known.places(field.value, true), &[task], line);

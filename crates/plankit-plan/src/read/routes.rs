@@ -29,8 +29,9 @@ pub(super) fn registers_route(text: &str) -> bool {
 
 /// The routes in a line, with every parameter written `{}`.
 pub(super) fn endpoints(text: &str) -> impl Iterator<Item = String> {
-    let is_break = |c: char| c.is_whitespace() || "\"'`(),;?|".contains(c);
-    let words = text.split(is_break).take(if text.contains('/') { usize::MAX } else { 0 });
+    let is_break = |c: char| c.is_whitespace() || matches!(c, '"' | '\'' | '`' | '(' | ')' | ',' | ';' | '?' | '|');
+    let words =
+        text.split(is_break).take(if text.contains('/') { usize::MAX } else { 0 }).filter(|word| word.contains('/'));
     let local = words
         .map(|word| word.split_once("://").and_then(|(_, url)| url.find('/').map(|at| &url[at..])).unwrap_or(word));
     local.filter(|word| word.len() > 3 && word.starts_with('/') && word.as_bytes()[1].is_ascii_alphabetic()).filter_map(
