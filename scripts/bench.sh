@@ -1,17 +1,19 @@
 #!/bin/sh
-# Prints the tables of docs/measurements.md. Each ratio is between medians of one hyperfine run.
+# Prints the tables of docs/measurements.md. Each ratio comes from one hyperfine run.
 set -eu
 # shellcheck source=scripts/common.sh
 . "$(dirname "$0")/common.sh"
 
 generate() { "$repository/scripts/generate.sh" "$@"; }
 
-# medians RUNS [OPTION...] COMMAND... prints each command's median time in seconds.
+# medians RUNS FIRST SECOND [OPTION...] prints the two commands' times in seconds.
+# A shared machine's speed drifts, so they take turns in ten batches, and each keeps its lowest median.
 medians() {
-    runs=$1
-    shift
-    hyperfine --shell=none --warmup 3 --runs "$runs" --export-csv times.csv "$@" >/dev/null 2>hyperfine.log || cat hyperfine.log >&2
-    awk -F, 'NR > 1 { printf "%s ", $(NF - 4) }' times.csv
+    runs=$1 first=$2 second=$3
+    shift 3
+    for _ in $(seq 10); do set -- "$@" "$first" "$second"; done
+    hyperfine --shell=none --warmup 1 --runs "$runs" --export-csv times.csv "$@" >/dev/null 2>hyperfine.log || cat hyperfine.log >&2
+    awk -F, 'NR > 1 && (NR < 4 || $(NF - 4) < best[NR % 2]) { best[NR % 2] = $(NF - 4) } END { print best[0], best[1] }' times.csv
 }
 
 # The command's peak resident memory, in KiB.
@@ -24,13 +26,13 @@ memory() {
 beside_true() {
     line=$1
     shift
-    echo "$(medians 500 "$@" /bin/true "$line") $(memory "$line")" |
+    echo "$(medians 100 /bin/true "$line" "$@") $(memory "$line")" |
         awk -v line="$line" '{ printf "| `%s` | %.2f | %.1f | %.1f |\n", line, $2 * 1000, $2 / $1, $3 / 1024 }'
 }
 
 # versus LABEL OURS THEIRS
 versus() {
-    medians 60 --ignore-failure "$2" "$3" |
+    medians 10 "$2" "$3" --ignore-failure |
         awk -v label="$1" '{ printf "| %s | %.2f | %.1f | %.0f |\n", label, $1 * 1000, $2 * 1000, $2 / $1 }'
 }
 
@@ -39,7 +41,7 @@ wrapper() { versus "\`$1.sh\`" "$1.sh $2" "$python $helpers/$1.py $2"; }
 # growth LABEL COMMAND, in which @ stands for the small input and then the large.
 growth() {
     small=$(echo "$2" | sed 's/@/small/') large=$(echo "$2" | sed 's/@/large/')
-    echo "$(medians 30 "$small" "$large") $(memory "$small") $(memory "$large")" |
+    echo "$(medians 5 "$small" "$large") $(memory "$small") $(memory "$large")" |
         awk -v label="$1" '{ printf "| %s | %.1f | %.1f | %.1f | %.1f |\n", label, $1 * 1000, $2 * 1000, $2 / $1, $4 / $3 }'
 }
 

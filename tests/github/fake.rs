@@ -76,12 +76,15 @@ impl State {
         if let Some(Fault::Run(line)) = &fault {
             std::process::Command::new("sh").args(["-c", line]).status().unwrap();
         }
-        if let Some(Fault::LoseReply) = fault { failure } else { (200, reply) }
+        if let Some(Fault::LoseReply) = fault {
+            failure
+        } else {
+            (if operation == "labels" { 201 } else { 200 }, reply)
+        }
     }
 
     fn graphql(&mut self, operation: &str, body: &Value) -> Value {
         let (variables, input) = (&body["variables"], &body["variables"]["input"]);
-
         let me = json!({"id": "U_1", "login": "planner"});
         let labels: Vec<Value> = self.labels.iter().map(|name| label(name)).collect();
         match operation {
@@ -89,7 +92,6 @@ impl State {
                 "__typename": "Issue", "id": "I_42", "number": 42, "url": "https://github.com/acme/shop/issues/42",
                 "title": "The catch-up stalls", "body": "", "labels": all(&labels[..2]),
                 "comments": self.comments_from(0, &me), "assignees": all(&[me][..usize::from(self.assigned)]),
-
             }}}),
             "CommentsForIssue" => {
                 let start = variables["endCursor"].as_str().map_or(0, |cursor| cursor.parse().unwrap());

@@ -174,7 +174,7 @@ pub(super) fn imported(text: &str) -> Vec<&str> {
     // Go lists its imports as bare strings.
     let is_bare = text.starts_with('"') && text.ends_with('"') && text.contains('/') && !text.contains(' ');
     let is_inline = || {
-        text.contains(['"', '\''])
+        (text.contains('"') || text.contains('\''))
             && ["require(", "import(", " from '", " from \""].iter().any(|mark| text.contains(mark))
     };
     if !IMPORTS.contains(&first) && !is_bare && !is_inline() {

@@ -43,10 +43,7 @@ pub(super) fn read(doc: &Document, entries: &[Entry], known: &Known) -> Vec<Vec<
         line.is_prose() && line.content.len() < LONGEST && line.content.contains(|c: char| c.is_ascii_digit())
     };
     for (task, entry) in entries.iter().enumerate() {
-        let may_name_task = |line: &&Line| {
-            line.content.contains('T') || line.content.contains("task") || line.content.contains("locks")
-        };
-        for line in entry.lines(doc).iter().filter(is_read).filter(may_name_task) {
+        for line in entry.lines(doc).iter().filter(is_read).filter(|line| may_name_task(line.content)) {
             add(&[task], &cued(line.text(), known), line);
             if let Some(field) = line.field().filter(|field| field.name == "blocks") {
                 add(&known.places(field.value, true), &[task], line);
@@ -75,6 +72,12 @@ pub(super) fn read(doc: &Document, entries: &[Entry], known: &Known) -> Vec<Vec<
         column = column.filter(|_| line.kind == Kind::Row);
     }
     orders
+}
+
+/// A quick test that most lines fail: "Task", "Blocks", or an id such as `T1` or `T-01`.
+fn may_name_task(text: &str) -> bool {
+    let starts_id = |(at, _)| text[at + 1..].starts_with(|c: char| c.is_ascii_digit() || c == '-');
+    text.contains("ask") || text.contains("locks") || text.match_indices('T').any(starts_id)
 }
 
 /// The tasks that a line of a task names after one of the [`CUES`].
