@@ -58,6 +58,13 @@ plan '## Tasks\n- T-01: A\n' '  - T-01 a\n'
 awk 'BEGIN { for (n = 1; n <= 5000; n++) { printf "%s- [ ] %d. A\n", pad, n; pad = pad (n % 2 ? "\t" : "") } }' >input
 try 'deep nesting' plan-ticks group-tasks
 "$repository/scripts/generate.sh" writers 20000 >input
+cp input tasks
+for unit in '  - Start after T1-T20000\n' '  - Consumes: T1-T20000\n'; do
+    fill '' "$unit"
+    head -n 500000 input | cat tasks - >ranges && mv ranges input
+    try 'ranges of 20,000 tasks' group-tasks
+done
+cp tasks input
 try '20,000 tasks' plan-ticks 'group-tasks --format make' 'group-tasks --format mermaid' 'group-tasks - --fix'
 
 for unit in '[' '**' 'MAJ-1 ' '- a\n' '- **[MAJ-@] Gap w@**\n' '### Major\n' '| a | b |\n' 'a\n' 'Verdict: x\n' '```a\n'; do

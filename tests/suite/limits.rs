@@ -17,6 +17,8 @@ fn too_many_tasks_or_dependencies_are_refused() {
     Project::with("plan.md", independent_tasks(20_001)).run("plan-ticks plan.md").refuses("limit of 20,000");
     let ranges: String = (2..1100).map(|n| format!("- [ ] T{n} A (depends on T1-T{})\n", n - 1)).collect();
     Project::with("plan.md", format!("- [ ] T1 A\n{ranges}")).run("group-tasks plan.md").refuses("limit of 500,000");
+    let remarks = independent_tasks(1000) + &"  - Start after T1-T999\n".repeat(1000);
+    Project::with("plan.md", remarks).run("group-tasks plan.md").refuses("limit of 500,000");
 }
 
 #[test]

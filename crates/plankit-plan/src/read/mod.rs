@@ -76,6 +76,7 @@ impl<'a> Source<'a> {
         let files = files::read(&doc, dialect, &entries, &fields, &mut plan, &mut warnings)?;
         let known = declared::read(&doc, dialect, &entries, &fields, &mut plan, &mut warnings)?;
         links::read(&doc, &entries, &fields, &files, &known, &mut plan, &mut warnings)?;
+        known.check()?;
 
         unread.extend(unread::lines(&doc, &entries, &plan, &mut warnings));
         warnings.extend(unread::oddities(&doc, &entries, &plan));

@@ -1,5 +1,6 @@
 //! References to tasks in running text: `T003`, `Tasks 1–4 and 7`.
 
+use std::cell::Cell;
 use std::collections::{HashMap, HashSet};
 
 use plankit_markdown::Note;
@@ -31,13 +32,26 @@ pub(super) struct Known {
     /// By number, so that `T1` finds `T001`.
     positions: HashMap<Id, usize>,
     prefixes: HashSet<String>,
+    /// How many references ranges and pairs of lists have stood for. One short line can hold thousands.
+    spent: Cell<usize>,
 }
 
 impl Known {
     pub fn of(plan: &Plan) -> Self {
         let ids: Vec<String> = plan.tasks.iter().map(|task| task.id.clone()).collect();
         let positions: HashMap<Id, usize> = ids.iter().enumerate().rev().map(|(at, id)| (Id::parse(id), at)).collect();
-        Self { prefixes: positions.keys().map(|id| id.prefix.clone()).collect(), ids, positions }
+        Self { prefixes: positions.keys().map(|id| id.prefix.clone()).collect(), ids, positions, spent: Cell::new(0) }
+    }
+
+    /// Counts `references` towards the limit, and says whether they are within it.
+    pub fn spend(&self, references: usize) -> bool {
+        self.spent.set(self.spent.get().saturating_add(references));
+        self.check().is_ok()
+    }
+
+    /// Refuses a plan whose references were not all read. One dependency may be read in up to three ways.
+    pub fn check(&self) -> Result<(), Note> {
+        check_total(self.spent.get() / 3)
     }
 
     /// The id, as the plan writes it, of the task that `name` refers to.
@@ -78,7 +92,9 @@ impl Known {
             {
                 let found = self.find(name);
                 match (last.filter(|_| is_range), found) {
-                    (Some(from), Some(to)) if from < to => ids.extend_from_slice(&self.ids[from + 1..=to]),
+                    (Some(from), Some(to)) if from < to && self.spend(to - from) => {
+                        ids.extend_from_slice(&self.ids[from + 1..=to])
+                    }
                     _ => ids.push(found.map_or(name, |at| &self.ids[at]).to_owned()),
                 }
                 (last, is_range, expected, in_list, rest) = (found, false, false, true, after);

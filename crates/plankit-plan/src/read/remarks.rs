@@ -19,9 +19,8 @@ const DENIALS: &[&str] = &["not", "t", "never", "independent", "independently", 
 /// Each of these puts what stands to its left first, and each of [`FOLLOWS`] what stands to its right.
 const PRECEDES: &[&str] = &[" before ", " blocks ", "→", "->"];
 const FOLLOWS: &[&str] = &[" depends on ", " depend on ", " after ", " requires ", " require "];
-/// A longer line is not read, and nor are more tasks than this in one list.
+/// A longer line is no sentence, and is not read.
 const LONGEST: usize = 2000;
-const MOST_TASKS: usize = 50;
 
 /// A task waits for the one at the place `earlier`, as `line` says.
 pub(super) struct Order {
@@ -33,9 +32,9 @@ pub(super) struct Order {
 pub(super) fn read(doc: &Document, entries: &[Entry], known: &Known) -> Vec<Vec<Order>> {
     let mut orders: Vec<Vec<Order>> = entries.iter().map(|_| Vec::new()).collect();
     let mut add = |later: &[usize], earlier: &[usize], line: &Line| {
-        for &task in later.iter().take(MOST_TASKS) {
-            let room = (4 * MOST_TASKS).saturating_sub(orders[task].len());
-            let before = earlier.iter().filter(|&&earlier| earlier < task).take(room);
+        let is_within_limit = known.spend(later.len() * earlier.len());
+        for &task in later.iter().filter(|_| is_within_limit) {
+            let before = earlier.iter().filter(|&&earlier| earlier < task);
             orders[task].extend(before.map(|&earlier| Order { earlier, line: line.number }));
         }
     };
@@ -57,7 +56,7 @@ pub(super) fn read(doc: &Document, entries: &[Entry], known: &Known) -> Vec<Vec<
         match line.kind {
             Kind::Heading(level) => is_about_order = names_order(line.content) || (is_about_order && level > 2),
             Kind::Row if !is_read(&line) => {
-                column = line.cells().position(|cell| inline::label(cell).starts_with("depend")).or(column)
+                column = line.cells().position(|cell| inline::label(cell).starts_with("depend")).or(column);
             }
             Kind::Row => {
                 let cell = |at: Option<usize>| at.and_then(|at| line.cells().nth(at)).unwrap_or_default();
