@@ -23,6 +23,7 @@ test-integration:
 # Needs shellcheck and mandoc.
 lint:
 	$(CARGO) fmt --all --check
+	$(CARGO) fmt --manifest-path fuzz/Cargo.toml --check
 	$(CARGO) clippy --workspace --all-targets --locked -- -D warnings
 	shellcheck -x bin/*.sh hooks/*.sh scripts/*.sh tests/*/*.sh .ci/run
 	mandoc -T lint -W error man/*
