@@ -35,9 +35,10 @@ impl<'a> Checkbox<'a> {
         let bulleted =
             before.strip_suffix(['-', '*', '+', '–', '—']).filter(|text| text.ends_with(char::is_whitespace));
         // A remark may follow a box that has its bullet, but in "Parse - [x] markers" the box is the subject.
-        let takes_remark = bulleted.is_some()
-            && before.matches('`').count().is_multiple_of(2)
-            && !(checkbox.is_ticked() && after.starts_with(char::is_lowercase));
+        // The mark plays no part in this, or a tick could make the box vanish.
+        let takes_remark = bulleted
+            .is_some_and(|title| title.ends_with("  ") || !after.starts_with(char::is_lowercase))
+            && before.matches('`').count().is_multiple_of(2);
         let is_last = takes_remark || after.trim_matches(['*', '`']).is_empty();
         (apart && !named && is_last).then(|| (checkbox, bulleted.unwrap_or(before).trim_end()))
     }

@@ -130,7 +130,7 @@ impl Source<'_> {
             _ => edits.replace_block(end..end, &format!("## {HEADING}\n\n{item}")),
         }
         let edited = edits.apply();
-        let reread = Source::read(&edited, Some(self.dialect))?;
+        let reread = Source::read(&edited, self.given)?;
         let holds = reread.plan.tasks.len() == self.plan.tasks.len() && is_listed(&reread);
         holds.then_some(edited).ok_or_else(|| Note::new("the concern would not read back; mend the end of the plan"))
     }

@@ -56,7 +56,7 @@ impl Source<'_> {
     fn confirm(&self, edited: &str, tasks: &[usize], done: bool) -> Result<(), Note> {
         let mut expected: Vec<(&str, bool)> = self.plan.tasks.iter().map(|task| (&*task.id, task.done)).collect();
         tasks.iter().for_each(|&task| expected[task].1 = done);
-        if Source::states(edited, self.dialect).iter().map(|(id, done)| (&**id, *done)).eq(expected) {
+        if Source::states(edited, self.given).iter().map(|(id, done)| (&**id, *done)).eq(expected) {
             return Ok(());
         }
         let line = tasks.first().map(|&task| self.plan.tasks[task].line);

@@ -82,3 +82,10 @@ fn a_file_that_is_not_utf8_is_read_but_not_edited() {
     wide.run("plan-ticks plan.md --get total").prints("1");
     wide.run("plan-ticks tick plan.md 1.1").refuses("it is UTF-16LE");
 }
+
+#[test]
+fn a_tick_never_changes_which_dialect_a_plan_is_read_in() {
+    let project = plan("- [ ] 1. A\n### 4. B  - [ ] waiting\n- [x] 3.11 C\n");
+    project.run("plan-ticks tick plan.md 4 >/dev/null && plan-ticks plan.md --get dialect").prints("orchestrator");
+    assert!(project.read("plan.md").contains("B  - [x] waiting"));
+}

@@ -31,6 +31,8 @@ pub struct Source<'a> {
     pub warnings: Vec<Note>,
     /// Lines that may be open work but were not read as a task or a step. They are among the warnings too.
     pub unread: Vec<Note>,
+    /// The dialect, if the caller chose it.
+    pub(crate) given: Option<&'static Dialect>,
     pub(crate) doc: Document<'a>,
     pub(crate) entries: Vec<Entry<'a>>,
 }
@@ -59,10 +61,10 @@ impl<'a> Entry<'a> {
 }
 
 impl<'a> Source<'a> {
-    /// Reads a plan in `dialect`, or in the first that fits. A text with no task is refused.
-    pub fn read(text: &'a str, dialect: Option<&'static Dialect>) -> Result<Self, Note> {
+    /// Reads a plan in the `given` dialect, or in the first that fits. A text with no task is refused.
+    pub fn read(text: &'a str, given: Option<&'static Dialect>) -> Result<Self, Note> {
         let mut doc = Document::commonmark(text);
-        let (dialect, candidates) = choose(&mut doc, dialect)?;
+        let (dialect, candidates) = choose(&mut doc, given)?;
         let mut warnings = doc.notes.clone();
         let (heads, mut unread) = recover::real_heads(&mut doc, candidates, &mut warnings);
         plan::check_count(heads.len())?;
@@ -82,13 +84,13 @@ impl<'a> Source<'a> {
         warnings.extend(unread::oddities(&doc, &entries, &plan));
         warnings.extend(unread.iter().cloned());
         warnings.sort_by_key(|note| note.line);
-        Ok(Self { concerns: concern::read(&doc), plan, dialect, warnings, unread, doc, entries })
+        Ok(Self { concerns: concern::read(&doc), plan, dialect, warnings, unread, given, doc, entries })
     }
 
     /// Each task's id and whether it is done, without the work of a full reading.
-    pub(crate) fn states(text: &str, dialect: &'static Dialect) -> Vec<(String, bool)> {
+    pub(crate) fn states(text: &str, given: Option<&'static Dialect>) -> Vec<(String, bool)> {
         let mut doc = Document::commonmark(text);
-        let candidates = choose(&mut doc, Some(dialect)).map(|(_, heads)| heads).unwrap_or_default();
+        let candidates = choose(&mut doc, given).map(|(_, heads)| heads).unwrap_or_default();
         let (heads, _) = recover::real_heads(&mut doc, candidates, &mut Vec::new());
         let tasks = outline::entries(&doc, heads).into_iter().zip(1..).map(|(entry, position)| task(&entry, position));
         tasks.map(|task| (task.id, task.done)).collect()
