@@ -37,9 +37,9 @@ usage() {
     exit 0
 }
 
-# Runs a tool, and sets a variable for each scalar field of its result. Ends the wrapper if the tool fails.
+# Runs a command that ends in a tool, and sets a variable for each scalar field of its result. Ends the wrapper if it fails.
 load() {
-    fields=$(tool "$@" --format sh) || exit
+    fields=$("$@" --format sh) || exit
     eval "$fields"
 }
 

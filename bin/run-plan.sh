@@ -26,12 +26,17 @@ case $0 in */*) self=$0 ;; *) self=./$0 ;; esac
 # shellcheck source=bin/plankit-env.sh
 . "${self%/*}/plankit-env.sh"
 
+# fail MESSAGE. Ends the task's recipe, and frees its claim.
+fail() {
+    tool plan-ticks release --owner "$owner" -- "$plan" "$id" >/dev/null 2>&1
+    say "failed $id: $1"
+    exit 1
+}
+
 # give_up REASON. An agent may have ticked its own boxes, and a task that failed must not stay done.
 give_up() {
     [ "$(tool plan-ticks show --get 'done' -- "$plan" "$id" 2>/dev/null)" != true ] || tool plan-ticks untick -- "$plan" "$id" >/dev/null 2>&1
-    tool plan-ticks release --owner "$owner" -- "$plan" "$id" >/dev/null 2>&1
-    say "failed $id: $1; see $log"
-    exit 1
+    fail "$1; see $log"
 }
 
 # Make's recipe for a leaf.
@@ -50,9 +55,7 @@ run_task() {
     [ -z "$verify" ] || sh -c "$verify" </dev/null >>"$log" 2>&1 || { code=$? && say "$id" >>"$work/unverified" && give_up "the verification exited with $code"; }
     # A task with no id goes by its position, which a box added above it changes.
     if [ "$dialect" = checklist ] && [ "$(tool plan-ticks show --get title -- "$plan" "$id" 2>/dev/null)" != "$title" ]; then
-        tool plan-ticks release --owner "$owner" -- "$plan" "$id" >/dev/null 2>&1
-        say "failed $id: the boxes have moved, so it is not ticked; give the tasks ids"
-        exit 1
+        fail "the boxes have moved, so it is not ticked; give the tasks ids"
     fi
     tool plan-ticks tick -- "$plan" "$id" >/dev/null 2>>"$log" || give_up "its tick was refused"
     say "$id" >>"$work/ticked"

@@ -61,10 +61,7 @@ action='' now_ids='' later_ids=''
 sized() { tool triage ${name:+"--task=$name"} ${files:+"--files=$files"} "$@" -- "$request"; }
 run() { tool checkpoint "$@" --project-root "$project_root" --task="$task" --stage="$stage" --sid="$sid"; }
 
-where_are_we() {
-    fields=$(run resume --profile "$profile" ${max_rounds:+--max-rounds "$max_rounds"} ${bailout:+"$bailout"} --format sh) || exit
-    eval "$fields"
-}
+where_are_we() { load run resume --profile "$profile" ${max_rounds:+--max-rounds "$max_rounds"} ${bailout:+"$bailout"}; }
 
 # A reviser edits in place, so the plan is copied first and put back if the reviser does not finish.
 snapshot() { say "$task_dir/.plan-before-round-$next_round"; }
@@ -131,8 +128,7 @@ dispatch() {
             PLANKIT_ISSUES=$issues "$@" <"$work/brief" >"$work/log" 2>&1 9>&-
         status=$?
         if timed_out; then
-            fields=$(run retry --round "$next_round" --format sh --issues="$issues") || exit
-            eval "$fields"
+            load run retry --round "$next_round" --issues="$issues"
             [ "$action" = retry ] || stop 1 "round $next_round keeps timing out; run it again, or with --accept"
             say "Round $next_round: the $role timed out; retrying${now_ids:+ with $now_ids}."
             issues=$now_ids queued=$later_ids${queued:+ $queued} narrowed=1
@@ -192,10 +188,9 @@ finalize() {
     exit 0
 }
 
-fields=$(sized --format sh) || exit
-eval "$fields"
+load sized
 asked_stage=$stage
-load path-resolve --task="$task" ${stage:+"--stage=$stage"} ${root:+"--project-root=$root"} --fallback
+load tool path-resolve --task="$task" ${stage:+"--stage=$stage"} ${root:+"--project-root=$root"} --fallback
 find_briefs thorough-plan
 start_work
 sid=$(tool checkpoint session-id --phase thorough-plan --project-path "$project_root") || exit

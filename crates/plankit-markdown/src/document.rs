@@ -90,7 +90,7 @@ impl<'a> Document<'a> {
 
     /// The bytes of `piece`, which must be a slice of this document.
     pub fn span(&self, piece: &str) -> Range<usize> {
-        let start = piece.as_ptr().addr() - self.text.as_ptr().addr();
+        let start = inline::offset(self.text, piece);
         start..start + piece.len()
     }
 

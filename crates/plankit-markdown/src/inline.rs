@@ -3,6 +3,7 @@
 /// Labels are short; a colon further along belongs to a sentence.
 const LONGEST_LABEL: usize = 120;
 
+/// Backticks are listed twice, since they may stand inside the bold or outside it.
 const WRAPPERS: [(&str, &str); 8] = [
     ("`", "`"),
     ("**", "**"),
@@ -212,6 +213,11 @@ pub fn shorten(text: &str, most: usize) -> String {
         None => text.to_owned(),
         Some(_) => text.chars().take(most.saturating_sub(1)).collect::<String>().trim_end().to_owned() + "…",
     }
+}
+
+/// The byte of `text` at which `piece`, a slice of it, starts.
+pub fn offset(text: &str, piece: &(impl AsRef<[u8]> + ?Sized)) -> usize {
+    piece.as_ref().as_ptr().addr() - text.as_ptr().addr()
 }
 
 /// At most the first `bytes` of `text`, cut between characters.

@@ -54,7 +54,7 @@ pub(crate) fn mentions(text: &str) -> Vec<Mention> {
         // Only a path that fills its backticks can go without an extension.
         let quoted = piece.is_code && !piece.text.trim().contains(' ');
         for word in piece.text.split(is_break).filter(may_be_path).flat_map(link_parts) {
-            let at = word.as_ptr().addr() - text.as_ptr().addr();
+            let at = inline::offset(text, word);
             let paths = alternatives(word).into_iter().filter_map(|word| normalise(&word));
             found.extend(paths.filter(|path| is_path(path, quoted)).map(|path| Mention { path, at }));
             if found.len() > MOST_MENTIONS {
@@ -81,6 +81,7 @@ pub(crate) fn dotted_words(text: &str) -> impl Iterator<Item = &str> {
 /// Most words fail this, the last of a sentence too, before anything is allocated for them.
 fn may_be_path(word: &&str) -> bool {
     let has_mark = word.trim_end_matches('.').bytes().any(|byte| matches!(byte, b'.' | b'/'));
+    // Of the names, only `justfile` starts with a small letter.
     let is_named =
         || !word.starts_with(|c: char| c.is_lowercase() && c != 'j') && NAMES.iter().any(|name| word.starts_with(name));
     word.len() <= 4 * LONGEST && (has_mark || is_named())

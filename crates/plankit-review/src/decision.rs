@@ -35,14 +35,14 @@ pub struct Limits<'a> {
 }
 
 /// The first rule that holds ends the round.
-pub fn decide(latest: &Review, previous: Option<&Review>, limits: Limits) -> Decision {
+pub fn decide(latest: &Review, recurrence: Option<&Recurrence>, limits: Limits) -> Decision {
     match latest.verdict {
         None => Decision::Inconsistent,
         Some(Verdict::Pass) if latest.counts.blocking() > 0 => Decision::Inconsistent,
         Some(Verdict::Pass) => Decision::Converged,
         _ if limits.bail_plan.is_some_and(|plan| may_bail_out(latest, plan)) => Decision::BailToImplement,
         _ if limits.round >= limits.cap => Decision::MaxRounds,
-        _ if previous.is_some_and(|previous| recurrence::between(latest, previous).is_some()) => Decision::Escalate,
+        _ if recurrence.is_some() => Decision::Escalate,
         Some(Verdict::Revise) => Decision::Revise,
     }
 }
@@ -67,13 +67,13 @@ pub struct Judgement {
 
 impl Judgement {
     pub fn of(latest: &Review, previous: Option<&Review>, profile: Profile, limits: Limits) -> Self {
-        let (decision, round, counts) = (decide(latest, previous, limits), limits.round, latest.counts);
+        let recurrence = previous.and_then(|previous| recurrence::between(latest, previous));
+        let (decision, round, counts) = (decide(latest, recurrence.as_ref(), limits), limits.round, latest.counts);
         let trend = previous.map(|previous| match counts.blocking().cmp(&previous.counts.blocking()) {
             Ordering::Less => Trend::Progress,
             Ordering::Equal => Trend::Plateau,
             Ordering::Greater => Trend::Worse,
         });
-        let recurrence = previous.and_then(|previous| recurrence::between(latest, previous));
         let found = format!("critic found {} critical, {} major issues.", counts.critical, counts.major);
         let (phase, options, outcome): (_, &[&str], _) = match decision {
             Decision::Inconsistent if latest.verdict.is_none() => {
@@ -104,7 +104,7 @@ impl Judgement {
             counts,
             trend,
             recurrence,
-            open: latest.blockers().map(|finding| format!("{}: {}", finding.name(), finding.title)).collect(),
+            open: latest.blockers().map(Finding::headline).collect(),
             open_ids: latest.blockers().map(Finding::name).collect(),
             options: options.to_vec(),
             message: format!("Round {round} complete — {outcome}"),

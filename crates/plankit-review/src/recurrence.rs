@@ -39,8 +39,7 @@ pub(crate) fn between(latest: &Review, previous: &Review) -> Option<Recurrence> 
         let recurring = structural.filter(|finding| families.contains(&finding.kind.surface_family)).collect();
         ("class", families, recurring)
     };
-    let issues: Vec<String> =
-        recurring.iter().map(|finding| format!("{}: {}", finding.name(), finding.title)).collect();
+    let issues: Vec<String> = recurring.into_iter().map(Finding::headline).collect();
     (!issues.is_empty()).then_some(Recurrence { by, families, issues })
 }
 

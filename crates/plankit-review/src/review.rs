@@ -1,12 +1,11 @@
 //! One critic's review.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
-use plankit_markdown::{Document, Line, Note, Zone, inline};
+use plankit_markdown::{Document, Note, Zone};
 use serde::Serialize;
 
-use crate::sections::{self, Role};
-use crate::{Class, Family, Finding, Severity, Verdict, finding, verdict};
+use crate::{Class, Family, Finding, Severity, Verdict, finding, sections, verdict};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Counts {
@@ -36,23 +35,7 @@ impl Review {
         let doc = Document::parse(text);
         let lines = sections::place(&doc);
         let mut warnings = doc.notes.clone();
-        let recapped = lines.iter().filter(|placed| placed.role == Role::Recap && placed.line.heading().is_none());
-        let recapped: HashSet<usize> = recapped.map(|placed| placed.line.number).collect();
-        // A verdict that closes the review may stand under a recap's heading; it counts if there is no other.
-        let before = warnings.len();
-        let mut verdict = verdict::read(&doc, |line| recapped.contains(&line), &mut warnings);
-        if verdict.is_none() && warnings.len() == before {
-            let last_heading = doc.headings().next_back().map_or(0, |line| line.number);
-            verdict = verdict::read(&doc, |line| line < last_heading, &mut warnings);
-        }
-        if verdict.is_none() && warnings.len() == before {
-            verdict = verdict::unlabelled(&doc);
-            let is_quoted =
-                |line: &&Line| line.zone == Zone::Quote && inline::label(line.content).starts_with("verdict");
-            let quoted = doc.lines.iter().find(is_quoted).filter(|_| verdict.is_none());
-            warnings
-                .extend(quoted.map(|line| Note::at(line.number, "a quoted verdict does not count; remove the `>`")));
-        }
+        let verdict = verdict::read(&doc, &lines, &mut warnings);
         let findings = finding::read(&lines, verdict, &mut warnings)?;
         if verdict.is_none() && findings.is_empty() {
             let is_fenced = lines.is_empty() && doc.lines.iter().any(|line| line.zone == Zone::Code);

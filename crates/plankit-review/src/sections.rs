@@ -36,19 +36,10 @@ const ASIDE: &[&str] = &[
     "scorecard", "references", "severity scale", "severity definition*", "legend",
 ];
 const ISSUES: &[&str] = &["issue*", "finding*", "problem*", "concern*"];
+#[rustfmt::skip]
 const NEW: &[&str] = &[
-    "new",
-    "remaining",
-    "unresolved",
-    "still",
-    "introduced",
-    "outstanding",
-    "not fixed",
-    "not addressed",
-    "not resolved",
-    "carried",
-    "open issue*",
-    "open finding*",
+    "new", "remaining", "unresolved", "still", "introduced", "outstanding", "not fixed", "not addressed", "not resolved",
+    "carried", "open issue*", "open finding*",
 ];
 const ROUND: &[&str] = &["round", "r1", "r2", "r3", "r4"];
 /// Beside a round, these make a recap.

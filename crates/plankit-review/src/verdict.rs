@@ -1,12 +1,14 @@
 //! A review's verdict.
 
+use std::collections::HashSet;
 use std::fmt;
 
 use plankit_markdown::inline::{self, Wording};
-use plankit_markdown::{Document, Kind, Line, Note};
+use plankit_markdown::{Document, Kind, Line, Note, Zone};
 use serde::Serialize;
 
 use crate::hedge::is_hedged;
+use crate::sections::{Placed, Role};
 
 /// Critics who stray from the format still refuse a plan in these words.
 const REFUSALS: &[&str] = &["revise", "needs revision", "changes requested", "fail", "reject", "rejected"];
@@ -24,12 +26,36 @@ impl fmt::Display for Verdict {
     }
 }
 
-/// The verdict, unless there is none or the review gives both. `recapped` says which lines are about earlier rounds.
-pub(crate) fn read(doc: &Document, recapped: impl Fn(usize) -> bool, warnings: &mut Vec<Note>) -> Option<Verdict> {
+/// The verdict, unless there is none or the review gives both. A reading that warns is not followed by a looser one.
+pub(crate) fn read(doc: &Document, lines: &[Placed], warnings: &mut Vec<Note>) -> Option<Verdict> {
+    let recapped = lines.iter().filter(|placed| placed.role == Role::Recap && placed.line.heading().is_none());
+    let recapped: HashSet<usize> = recapped.map(|placed| placed.line.number).collect();
+    // A verdict that closes the review may stand under a recap's heading; it counts if there is no other.
+    let last_heading = doc.headings().next_back().map_or(0, |line| line.number);
+    let skips: [&dyn Fn(usize) -> bool; 2] = [&|line| recapped.contains(&line), &|line| line < last_heading];
+    let before = warnings.len();
+    for is_skipped in skips {
+        let verdict = labelled(doc, is_skipped, warnings);
+        if verdict.is_some() || warnings.len() > before {
+            return verdict;
+        }
+    }
+    let verdict = unlabelled(doc);
+    let is_quoted = |line: &&Line| line.zone == Zone::Quote && inline::label(line.content).starts_with("verdict");
+    if verdict.is_none()
+        && let Some(line) = doc.lines.iter().find(is_quoted)
+    {
+        warnings.push(Note::at(line.number, "a quoted verdict does not count; remove the `>`"));
+    }
+    verdict
+}
+
+/// The one verdict that the lines state, leaving out those whose number `is_skipped`.
+fn labelled(doc: &Document, is_skipped: impl Fn(usize) -> bool, warnings: &mut Vec<Note>) -> Option<Verdict> {
     let mut found: Option<(Verdict, usize)> = None;
     let mut lines = doc.prose().filter(|line| !matches!(line.kind, Kind::Blank | Kind::Rule)).peekable();
     while let Some(line) = lines.next() {
-        let Some((value, is_labelled)) = statement(line).filter(|_| !recapped(line.number)) else { continue };
+        let Some((value, is_labelled)) = statement(line).filter(|_| !is_skipped(line.number)) else { continue };
         let is_below = inline::words(value).next().is_none();
         let is_unchosen = |next: &&Line| next.checkbox().is_some_and(|(checkbox, _)| !checkbox.is_ticked());
         while is_below && lines.next_if(is_unchosen).is_some() {}
@@ -51,7 +77,7 @@ pub(crate) fn read(doc: &Document, recapped: impl Fn(usize) -> bool, warnings: &
 }
 
 /// The verdict of a review that labels none: `Recommendation: REVISE`, or a title that ends in `— PASS`.
-pub(crate) fn unlabelled(doc: &Document) -> Option<Verdict> {
+fn unlabelled(doc: &Document) -> Option<Verdict> {
     const LABELS: &[&str] = &["recommendation", "decision", "bottom line", "conclusion"];
     let mut lines = doc.prose().filter(|line| line.kind != Kind::Blank).peekable();
     let mut found = Vec::new();

@@ -105,7 +105,7 @@ pub(super) fn read(
 
 /// What follows "depends on", or a phrase like it, up to the end of its brackets.
 fn after_depends(text: &str) -> Option<&str> {
-    let mut starts = text.match_indices(['d', 'D', 'b', 'B', 'r', 'R', '(']).map(|(at, _)| at);
+    let mut starts = text.char_indices().map(|(at, _)| at);
     let at_start = |at: usize| {
         DEPENDS
             .iter()

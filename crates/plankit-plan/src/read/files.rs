@@ -136,7 +136,7 @@ fn verb(word: &str) -> Option<Access> {
     VERBS.iter().find(|(_, verbs)| is_one_of(word, verbs)).map(|(access, _)| *access)
 }
 
-/// The paths in one entry of a Files list. Those in a remark are only read.
+/// The paths in one entry of a Files list. Those in a remark are only read, unless it goes on with the list.
 fn listed(value: &Value) -> Vec<(String, Access)> {
     let field = Field::parse(value.text)
         .filter(|field| path::mentions(&value.text[..value.text.len() - field.value.len()]).is_empty());

@@ -49,7 +49,7 @@ pub(super) enum Firmness {
 pub(super) fn identifiers(text: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
     // Every line of code passes through here, and bytes are split in half the time of characters.
     let words = text.as_bytes().split(|&byte| !is_identifier_part(byte.into())).filter(|word| !word.is_empty());
-    words.map(move |word| &text[word.as_ptr().addr() - text.as_ptr().addr()..][..word.len()])
+    words.map(move |word| &text[inline::offset(text, word)..][..word.len()])
 }
 
 pub(super) fn is_identifier_part(c: char) -> bool {

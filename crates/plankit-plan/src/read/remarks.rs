@@ -90,7 +90,7 @@ fn cued(text: &str, known: &Known) -> Vec<usize> {
             |cue: &&[&str]| cue.iter().rev().zip(before().chain([""; 2])).all(|(a, b)| a.eq_ignore_ascii_case(b));
         CUES.iter().any(ends_with) && !before().take(4).any(|word| is_one_of(word, DENIALS))
     };
-    let starts = names.map(|word| word.as_ptr().addr() - text.as_ptr().addr()).filter(is_cued);
+    let starts = names.map(|word| inline::offset(text, word)).filter(is_cued);
     starts.flat_map(|at| known.places(sentences(&text[at..]).next().unwrap_or_default(), false)).collect()
 }
 

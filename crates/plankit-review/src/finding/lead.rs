@@ -15,7 +15,7 @@ pub(super) fn tag<'a>(line: &Line<'a>, text: &'a str) -> Option<Tag<'a>> {
 fn in_cell<'a>(line: &Line<'a>, text: &'a str) -> Option<Tag<'a>> {
     line.cells().take(3).filter(|_| line.kind == Kind::Row && text == line.content).find_map(|cell| {
         let severity = Severity::of_section(cell)?;
-        let rest = &text[cell.as_ptr().addr() + cell.len() - text.as_ptr().addr()..];
+        let rest = &text[inline::offset(text, cell) + cell.len()..];
         // A table of risks rates them high and low too.
         let is_plain = !inline::words(cell).any(|word| inline::is_one_of(word, VAGUE));
         Some(Tag { id: None, severity: Some(severity), is_plain, rest })

@@ -32,6 +32,11 @@ impl Finding {
     pub fn name(&self) -> String {
         self.id.clone().unwrap_or_else(|| format!("line-{}", self.line))
     }
+
+    /// `ID: title`.
+    pub(crate) fn headline(&self) -> String {
+        format!("{}: {}", self.name(), self.title)
+    }
 }
 
 /// The findings that are still open, each once.

@@ -24,12 +24,12 @@ impl Round {
     /// Reads the comments from the draft of round `number` on.
     pub fn read(posts: &[Post], number: u32, warnings: &mut Vec<Note>) -> Self {
         let counts = |post: &&Post| {
+            let names_other_round = post.round().is_some_and(|said| said != number);
             let fault = match post.topic {
-                Topic::Critic(..) if post.mixes_lenses() => "its letter and its lens are two critics'; post it again",
-                Topic::Critic(..) if post.round().is_some_and(|said| said != number) => "it names another round",
-                Topic::Refute(_) if post.heading.ends_with(')') && post.round().is_some_and(|said| said != number) => {
-                    "it names another round"
-                }
+                Topic::Critic(_) if post.mixes_lenses() => "its letter and its lens are two critics'; post it again",
+                Topic::Critic(_) if names_other_round => "it names another round",
+                // A refutation's summary may mention a round in passing.
+                Topic::Refute(_) if names_other_round && post.heading.ends_with(')') => "it names another round",
                 _ => return true,
             };
             warnings.push(post.note(&format!("ignored, since {fault}")));
