@@ -4,12 +4,21 @@
 use plankit_plan::{Claims, Graph, Progress, Source, Strategy, fix_claims};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    let Ok(source) = Source::read(text, None) else { return };
+    let Ok(source) = Source::read(text, None) else {
+        return;
+    };
     source.lint();
     source.show_with_context(source.plan.tasks.len() - 1);
     Progress::of(&source, &Claims::default()).markdown(0);
-    let Ok(graph) = Graph::pending(&source.plan) else { return };
-    let leaves = source.plan.pending().into_iter().filter(|&task| source.plan.is_leaf(task)).count();
+    let Ok(graph) = Graph::pending(&source.plan) else {
+        return;
+    };
+    let leaves = source
+        .plan
+        .pending()
+        .into_iter()
+        .filter(|&task| source.plan.is_leaf(task))
+        .count();
     for strategy in [Strategy::Adjacent, Strategy::Waves] {
         assert_eq!(graph.groups(strategy).concat().len(), leaves);
     }

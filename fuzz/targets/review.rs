@@ -4,8 +4,14 @@
 use plankit_review::{Decision, Judgement, Limits, Profile, Review, Summary};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    let Ok(review) = Review::read(text) else { return };
-    let limits = Limits { round: 2, cap: 5, bail_plan: Some(text) };
+    let Ok(review) = Review::read(text) else {
+        return;
+    };
+    let limits = Limits {
+        round: 2,
+        cap: 5,
+        bail_plan: Some(text),
+    };
     let judgement = Judgement::of(&review, Some(&review), Profile::Large, limits);
     assert!(judgement.decision != Decision::Converged || review.blockers().next().is_none());
     Summary::of(Profile::Large, 1, &[review], None).written_into(text);

@@ -34,14 +34,23 @@ pub struct State {
 }
 
 pub fn serve(socket: &Path, state: State) -> Arc<Mutex<State>> {
-    let (server, state) = (Server::http_unix(socket).unwrap(), Arc::new(Mutex::new(state)));
+    let (server, state) = (
+        Server::http_unix(socket).unwrap(),
+        Arc::new(Mutex::new(state)),
+    );
     let shared = Arc::clone(&state);
     std::thread::spawn(move || {
         for mut request in server.incoming_requests() {
             let body: Value = serde_json::from_reader(request.as_reader()).unwrap_or_default();
             let (status, reply) = shared.lock().unwrap().respond(request.url(), &body);
             let json = Header::from_bytes("Content-Type", "application/json").unwrap();
-            request.respond(Response::from_string(reply.to_string()).with_status_code(status).with_header(json)).ok();
+            request
+                .respond(
+                    Response::from_string(reply.to_string())
+                        .with_status_code(status)
+                        .with_header(json),
+                )
+                .ok();
         }
     });
     state
@@ -51,22 +60,30 @@ impl State {
     fn respond(&mut self, url: &str, body: &Value) -> (u16, Value) {
         let operation = match body["query"].as_str() {
             Some(query) => {
-                let mut words =
-                    query.split([' ', '\t', '\n', '(', '{']).skip_while(|word| !matches!(*word, "query" | "mutation"));
+                let mut words = query
+                    .split([' ', '\t', '\n', '(', '{'])
+                    .skip_while(|word| !matches!(*word, "query" | "mutation"));
                 words.nth(1).unwrap()
             }
             None => url.split('?').next().unwrap().rsplit('/').next().unwrap(),
         };
         self.calls.push(operation.to_owned());
-        let fault = self.faults.iter().position(|(name, _)| *name == operation).map(|at| self.faults.remove(at).1);
+        let fault = self
+            .faults
+            .iter()
+            .position(|(name, _)| *name == operation)
+            .map(|at| self.faults.remove(at).1);
         let failure = (502, json!({"message": "Bad gateway"}));
         if let Some(Fault::Refuse) = fault {
             return failure;
         }
         let reply = match operation {
-            "issues" => {
-                self.issues.iter().zip(100..).map(|(issue, n)| json!({"number": n, "body": issue["body"]})).collect()
-            }
+            "issues" => self
+                .issues
+                .iter()
+                .zip(100..)
+                .map(|(issue, n)| json!({"number": n, "body": issue["body"]}))
+                .collect(),
             "labels" => {
                 self.labels.push(body["name"].as_str().unwrap().to_owned());
                 json!({"name": body["name"]})
@@ -74,7 +91,10 @@ impl State {
             _ => json!({"data": self.graphql(operation, body)}),
         };
         if let Some(Fault::Run(line)) = &fault {
-            std::process::Command::new("sh").args(["-c", line]).status().unwrap();
+            std::process::Command::new("sh")
+                .args(["-c", line])
+                .status()
+                .unwrap();
         }
         if let Some(Fault::LoseReply) = fault {
             failure
@@ -94,7 +114,9 @@ impl State {
                 "comments": self.comments_from(0, &me), "assignees": all(&[me][..usize::from(self.assigned)]),
             }}}),
             "CommentsForIssue" => {
-                let start = variables["endCursor"].as_str().map_or(0, |cursor| cursor.parse().unwrap());
+                let start = variables["endCursor"]
+                    .as_str()
+                    .map_or(0, |cursor| cursor.parse().unwrap());
                 json!({"node": {"comments": self.comments_from(start, &json!({"login": "planner"}))}})
             }
             "RepositoryInfo" => json!({"repository": {
@@ -103,9 +125,16 @@ impl State {
             }}),
             "LabelList" => json!({"repository": {"labels": all(&labels)}}),
             "RepositoryResolveMetadataIDs" => {
-                let asked =
-                    body["query"].as_str().unwrap().lines().filter_map(|line| line.split_once(": label(name:\""));
-                let find = |rest: &str| labels.iter().find(|label| label["name"] == rest.split('"').next().unwrap());
+                let asked = body["query"]
+                    .as_str()
+                    .unwrap()
+                    .lines()
+                    .filter_map(|line| line.split_once(": label(name:\""));
+                let find = |rest: &str| {
+                    labels
+                        .iter()
+                        .find(|label| label["name"] == rest.split('"').next().unwrap())
+                };
                 json!({"repository": asked.map(|(alias, rest)| (alias, json!(find(rest)))).collect::<Value>()})
             }
             "RepositoryAssignableUsers" => {
@@ -113,7 +142,8 @@ impl State {
             }
             "UserCurrent" => json!({"viewer": {"login": "planner"}}),
             "CommentCreate" => {
-                self.comments.push(input["body"].as_str().unwrap().to_owned());
+                self.comments
+                    .push(input["body"].as_str().unwrap().to_owned());
                 json!({"addComment": {"commentEdge": {"node": {"url": comment_url(self.comments.len())}}}})
             }
             "IssueCreate" => {
@@ -132,7 +162,9 @@ impl State {
             }),
             "BoardAdd" => json!({"addProjectV2ItemById": {"item": {"id": "PI_1"}}}),
             "BoardMove" => {
-                self.column = variables["option"].as_str().map(|option| option.replace('_', " "));
+                self.column = variables["option"]
+                    .as_str()
+                    .map(|option| option.replace('_', " "));
                 json!({"updateProjectV2ItemFieldValue": {"projectV2Item": {"id": "PI_1"}}})
             }
             _ => Value::Null,
@@ -147,7 +179,14 @@ impl State {
                 "createdAt": "2026-01-01T00:00:00Z", "includesCreatedEdit": false,
             })
         };
-        let nodes: Vec<Value> = self.comments.iter().zip(1..).skip(start).take(PAGE).map(node).collect();
+        let nodes: Vec<Value> = self
+            .comments
+            .iter()
+            .zip(1..)
+            .skip(start)
+            .take(PAGE)
+            .map(node)
+            .collect();
         let page = json!({"hasNextPage": start + PAGE < self.comments.len(), "endCursor": (start + PAGE).to_string()});
         json!({"nodes": nodes, "pageInfo": page, "totalCount": self.comments.len()})
     }

@@ -17,10 +17,23 @@ impl Site {
     fn with(comments: Vec<String>) -> Self {
         let project = Project::empty();
         let socket = project.root.join("socket");
-        let labels = ["bug", "crate:history", "follow-up"].map(str::to_owned).to_vec();
-        let state = fake::serve(&socket, State { comments, labels, assigned: true, ..State::default() });
+        let labels = ["bug", "crate:history", "follow-up"]
+            .map(str::to_owned)
+            .to_vec();
+        let state = fake::serve(
+            &socket,
+            State {
+                comments,
+                labels,
+                assigned: true,
+                ..State::default()
+            },
+        );
         let project = project
-            .and("gh/config.yml", format!("http_unix_socket: {}\n", socket.display()))
+            .and(
+                "gh/config.yml",
+                format!("http_unix_socket: {}\n", socket.display()),
+            )
             .env("GH_CONFIG_DIR", "gh")
             .env("GH_TOKEN", "dummy")
             .env("GH_NO_UPDATE_NOTIFIER", "1")
@@ -30,7 +43,9 @@ impl Site {
     }
 
     fn failing(self, operation: &'static str, faults: &[Fault]) -> Self {
-        self.state().faults.extend(faults.iter().map(|fault| (operation, fault.clone())));
+        self.state()
+            .faults
+            .extend(faults.iter().map(|fault| (operation, fault.clone())));
         self
     }
 
@@ -39,14 +54,26 @@ impl Site {
     }
 
     fn plan(&self, flags: &str) -> Outcome {
-        self.project.run(&format!("echo $$ > pid; TMPDIR=$PWD exec plan-issue.sh 42 --repo acme/shop {flags}"))
+        self.project.run(&format!(
+            "echo $$ > pid; TMPDIR=$PWD exec plan-issue.sh 42 --repo acme/shop {flags}"
+        ))
     }
 
     #[track_caller]
     fn assert_handed_over(&self, column: &str, heading: &str) {
         let state = self.state();
-        assert_eq!((state.column.as_deref(), state.assigned), (Some(column), false));
-        assert_eq!(state.comments.iter().filter(|comment| comment.starts_with(heading)).count(), 1);
+        assert_eq!(
+            (state.column.as_deref(), state.assigned),
+            (Some(column), false)
+        );
+        assert_eq!(
+            state
+                .comments
+                .iter()
+                .filter(|comment| comment.starts_with(heading))
+                .count(),
+            1
+        );
     }
 
     #[track_caller]
@@ -54,7 +81,13 @@ impl Site {
         self.assert_handed_over("Ready for doing", "## ⚠️ Plan: Force-Converged");
         let state = self.state();
         assert_eq!(state.issues.len(), 2);
-        assert!(["#100\n", "#101\n"].iter().all(|number| state.comments.last().unwrap().contains(number)));
+        assert!(
+            ["#100\n", "#101\n"].iter().all(|number| state
+                .comments
+                .last()
+                .unwrap()
+                .contains(number))
+        );
     }
 }
 
@@ -68,7 +101,14 @@ fn a_triaged_issue_moves_to_planning_and_asks_for_a_draft() {
     let site = Site::with(vec![TRIAGE.to_owned()]);
     site.plan("").succeeds().says("Next: draft");
     let state = site.state();
-    assert_eq!((state.column.as_deref(), state.assigned, state.comments.len()), (Some("Planning"), true, 1));
+    assert_eq!(
+        (
+            state.column.as_deref(),
+            state.assigned,
+            state.comments.len()
+        ),
+        (Some("Planning"), true, 1)
+    );
 }
 
 #[test]
@@ -106,14 +146,35 @@ fn missing_labels_are_created_and_bodies_arrive_unexpanded() {
     site.plan("").succeeds();
     site.assert_force_converged();
     let issue = &site.state().issues[1];
-    assert_eq!(issue["labelIds"], json!(["follow-up", "force-converge", "plan-residual", "crate:history"]));
-    assert!(issue["body"].as_str().unwrap().contains("`$(touch injected)`") && !site.project.has("injected"));
+    assert_eq!(
+        issue["labelIds"],
+        json!([
+            "follow-up",
+            "force-converge",
+            "plan-residual",
+            "crate:history"
+        ])
+    );
+    assert!(
+        issue["body"]
+            .as_str()
+            .unwrap()
+            .contains("`$(touch injected)`")
+            && !site.project.has("injected")
+    );
 }
 
 #[test]
 #[ignore = "needs gh"]
 fn one_failed_call_is_retried_and_a_write_that_landed_is_not_repeated() {
-    for operation in ["IssueByNumber", "labels", "IssueCreate", "CommentCreate", "BoardMove", "IssueUpdate"] {
+    for operation in [
+        "IssueByNumber",
+        "labels",
+        "IssueCreate",
+        "CommentCreate",
+        "BoardMove",
+        "IssueUpdate",
+    ] {
         for fault in [Fault::Refuse, Fault::LoseReply] {
             let site = Site::with(deadlock()).failing(operation, &[fault]);
             site.plan("").succeeds().warns("502");
@@ -138,7 +199,10 @@ fn two_failed_calls_leave_the_issue_assigned_for_a_later_run() {
 #[ignore = "needs gh"]
 fn a_kill_after_the_first_follow_up_files_nothing_twice() {
     let site = Site::with(deadlock());
-    let kill = Fault::Run(format!("kill -KILL $(cat '{}/pid')", site.project.root.display()));
+    let kill = Fault::Run(format!(
+        "kill -KILL $(cat '{}/pid')",
+        site.project.root.display()
+    ));
     let site = site.failing("IssueCreate", &[kill]);
     assert_eq!((site.plan("").status, site.state().issues.len()), (None, 1));
     site.plan("").succeeds();
@@ -153,14 +217,20 @@ fn a_dry_run_only_reads() {
         .succeeds()
         .says("Would create the label plan-residual")
         .says("Would file a follow-up for A2");
-    assert_eq!(site.state().calls, ["IssueByNumber", "CommentsForIssue", "issues", "LabelList"]);
+    assert_eq!(
+        site.state().calls,
+        ["IssueByNumber", "CommentsForIssue", "issues", "LabelList"]
+    );
 }
 
 #[test]
 #[ignore = "needs gh"]
 fn with_no_project_the_move_is_skipped() {
     let site = Site::with(approved());
-    site.project.run("PLANKIT_PROJECT= plan-issue.sh 42 --repo acme/shop").succeeds().warns("no project is configured");
+    site.project
+        .run("PLANKIT_PROJECT= plan-issue.sh 42 --repo acme/shop")
+        .succeeds()
+        .warns("no project is configured");
     let state = site.state();
     assert_eq!((state.column.as_deref(), state.assigned), (None, false));
 }

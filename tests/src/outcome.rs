@@ -13,14 +13,31 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    pub(crate) fn of(line: &str, Output { status, stdout, stderr }: Output) -> Self {
+    pub(crate) fn of(
+        line: &str,
+        Output {
+            status,
+            stdout,
+            stderr,
+        }: Output,
+    ) -> Self {
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-        Self { status: status.code(), stdout: text(&stdout), stderr: text(&stderr), line: line.to_owned() }
+        Self {
+            status: status.code(),
+            stdout: text(&stdout),
+            stderr: text(&stderr),
+            line: line.to_owned(),
+        }
     }
 
     #[track_caller]
     fn expect(&self, holds: bool, wanted: &str) -> &Self {
-        let Self { status, stdout, stderr, line } = self;
+        let Self {
+            status,
+            stdout,
+            stderr,
+            line,
+        } = self;
         assert!(
             holds,
             "expected {wanted}\n$ {line}\nstatus: {status:?}\nstdout:\n{stdout:.4000}\nstderr:\n{stderr:.4000}"
@@ -41,8 +58,10 @@ impl Outcome {
     /// It succeeds, and prints exactly these lines.
     #[track_caller]
     pub fn prints(&self, lines: &str) -> &Self {
-        self.succeeds()
-            .expect(self.stdout.trim_end_matches('\n') == lines.trim_end_matches('\n'), &format!("\n{lines}"))
+        self.succeeds().expect(
+            self.stdout.trim_end_matches('\n') == lines.trim_end_matches('\n'),
+            &format!("\n{lines}"),
+        )
     }
 
     #[track_caller]
@@ -52,7 +71,10 @@ impl Outcome {
 
     #[track_caller]
     pub fn omits(&self, text: &str) -> &Self {
-        self.expect(!self.stdout.contains(text), &format!("no {text:?} on stdout"))
+        self.expect(
+            !self.stdout.contains(text),
+            &format!("no {text:?} on stdout"),
+        )
     }
 
     #[track_caller]
@@ -68,7 +90,9 @@ impl Outcome {
     /// Exit 2, with this message and nothing on stdout.
     #[track_caller]
     pub fn refuses(&self, message: &str) -> &Self {
-        self.exits(2).warns(message).expect(self.stdout.is_empty(), "nothing on stdout")
+        self.exits(2)
+            .warns(message)
+            .expect(self.stdout.is_empty(), "nothing on stdout")
     }
 
     #[track_caller]
@@ -87,11 +111,15 @@ impl Outcome {
 
 fn includes(found: &Value, wanted: &Value) -> bool {
     match (found, wanted) {
-        (Value::Object(found), Value::Object(wanted)) => {
-            wanted.iter().all(|(key, wanted)| found.get(key).is_some_and(|found| includes(found, wanted)))
-        }
+        (Value::Object(found), Value::Object(wanted)) => wanted
+            .iter()
+            .all(|(key, wanted)| found.get(key).is_some_and(|found| includes(found, wanted))),
         (Value::Array(found), Value::Array(wanted)) => {
-            found.len() == wanted.len() && found.iter().zip(wanted).all(|(found, wanted)| includes(found, wanted))
+            found.len() == wanted.len()
+                && found
+                    .iter()
+                    .zip(wanted)
+                    .all(|(found, wanted)| includes(found, wanted))
         }
         _ => found == wanted,
     }

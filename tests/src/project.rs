@@ -16,7 +16,12 @@ pub fn repository() -> &'static Path {
 
 /// The folder of the tools that were built with this test.
 pub fn binaries() -> PathBuf {
-    std::env::current_exe().unwrap().ancestors().nth(2).unwrap().to_owned()
+    std::env::current_exe()
+        .unwrap()
+        .ancestors()
+        .nth(2)
+        .unwrap()
+        .to_owned()
 }
 
 pub struct Project {
@@ -29,7 +34,11 @@ pub struct Project {
 impl Project {
     pub fn empty() -> Self {
         let folder = tempfile::tempdir().unwrap();
-        Self { root: folder.path().canonicalize().unwrap(), env: Vec::new(), _folder: folder }
+        Self {
+            root: folder.path().canonicalize().unwrap(),
+            env: Vec::new(),
+            _folder: folder,
+        }
     }
 
     pub fn with(name: &str, content: impl AsRef<[u8]>) -> Self {
@@ -73,8 +82,16 @@ impl Project {
 
     /// The names in a folder, in order.
     pub fn list(&self, folder: &str) -> Vec<String> {
-        let entries = self.root.join(folder).read_dir().into_iter().flatten().flatten();
-        let mut names: Vec<String> = entries.map(|entry| entry.file_name().into_string().unwrap()).collect();
+        let entries = self
+            .root
+            .join(folder)
+            .read_dir()
+            .into_iter()
+            .flatten()
+            .flatten();
+        let mut names: Vec<String> = entries
+            .map(|entry| entry.file_name().into_string().unwrap())
+            .collect();
         names.sort();
         names
     }
@@ -82,30 +99,52 @@ impl Project {
     /// Makes a file this many seconds old.
     pub fn age(&self, name: &str, seconds: u64) {
         let file = File::open(self.root.join(name)).unwrap();
-        file.set_modified(SystemTime::now() - Duration::from_secs(seconds)).unwrap();
+        file.set_modified(SystemTime::now() - Duration::from_secs(seconds))
+            .unwrap();
     }
 
     /// A command line for `sh`, with nothing of the caller's environment but its PATH.
     pub fn command(&self, line: &str) -> Command {
-        let first = [self.root.join(".scripts"), binaries(), repository().join("bin")];
+        let first = [
+            self.root.join(".scripts"),
+            binaries(),
+            repository().join("bin"),
+        ];
         let inherited = std::env::var_os("PATH").unwrap_or_default();
-        let path = std::env::join_paths(first.into_iter().chain(std::env::split_paths(&inherited))).unwrap();
+        let path = std::env::join_paths(first.into_iter().chain(std::env::split_paths(&inherited)))
+            .unwrap();
         let mut command = Command::new("sh");
-        command.args(["-c", line]).current_dir(&self.root).env_clear();
-        command.env("PATH", path).env("PLANKIT_BIN", binaries()).env("HOME", &self.root).envs(self.env.clone());
+        command
+            .args(["-c", line])
+            .current_dir(&self.root)
+            .env_clear();
+        command
+            .env("PATH", path)
+            .env("PLANKIT_BIN", binaries())
+            .env("HOME", &self.root)
+            .envs(self.env.clone());
         command
     }
 
     pub fn run(&self, line: &str) -> Outcome {
         let mut command = assert_cmd::Command::from_std(self.command(line));
-        Outcome::of(line, command.timeout(Duration::from_secs(300)).output().unwrap())
+        Outcome::of(
+            line,
+            command.timeout(Duration::from_secs(300)).output().unwrap(),
+        )
     }
 
     /// Runs all the lines at once.
     pub fn race(&self, lines: impl IntoIterator<Item = String>) -> Vec<Outcome> {
         std::thread::scope(|scope| {
-            let runners: Vec<_> = lines.into_iter().map(|line| scope.spawn(move || self.run(&line))).collect();
-            runners.into_iter().map(|runner| runner.join().unwrap()).collect()
+            let runners: Vec<_> = lines
+                .into_iter()
+                .map(|line| scope.spawn(move || self.run(&line)))
+                .collect();
+            runners
+                .into_iter()
+                .map(|runner| runner.join().unwrap())
+                .collect()
         })
     }
 }

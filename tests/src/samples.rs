@@ -24,5 +24,7 @@ pub fn revise(titles: &[&str]) -> String {
 
 /// A Spec Kit plan of independent tasks, `T1` to `Tcount`, each with a file of its own.
 pub fn independent_tasks(count: usize) -> String {
-    (1..=count).map(|number| format!("- [ ] T{number} [P] Write src/part{number}.rs\n")).collect()
+    (1..=count)
+        .map(|number| format!("- [ ] T{number} [P] Write src/part{number}.rs\n"))
+        .collect()
 }

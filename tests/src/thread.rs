@@ -18,7 +18,11 @@ pub const MINOR: &str = "REVISE-MINOR";
 pub const MAJOR: &str = "REVISE-MAJOR";
 
 pub fn draft(round: u32) -> String {
-    let heading = if round == 1 { "Plan Draft" } else { "Plan Revised" };
+    let heading = if round == 1 {
+        "Plan Draft"
+    } else {
+        "Plan Revised"
+    };
     format!(
         "## 📝 {heading} (Round {round})
 
@@ -44,8 +48,13 @@ None known.
 
 pub fn critic(letter: char, round: u32, verdict: &str, concerns: &[&str]) -> String {
     let lens = ["correctness", "parity", "scope"][letter as usize - 'A' as usize];
-    let bullets: String = concerns.iter().map(|concern| format!("- {concern}\n")).collect();
-    format!("## 🔍 Critic {letter} ({lens}) — Round {round}\n\n**Verdict:** {verdict}\n\n**Key concerns:**\n{bullets}")
+    let bullets: String = concerns
+        .iter()
+        .map(|concern| format!("- {concern}\n"))
+        .collect();
+    format!(
+        "## 🔍 Critic {letter} ({lens}) — Round {round}\n\n**Verdict:** {verdict}\n\n**Key concerns:**\n{bullets}"
+    )
 }
 
 /// `about` is the lens and a summary, as in `parity: B1 the fallback`.
@@ -56,21 +65,32 @@ pub fn refute(about: &str, outcome: &str) -> String {
 /// A round's draft and verdicts. Only the critic `objector` objects, with these concerns.
 pub fn round(number: u32, objector: Option<(char, &str, &[&str])>) -> Vec<String> {
     let verdict = |letter| match objector {
-        Some((objector, verdict, concerns)) if objector == letter => critic(letter, number, verdict, concerns),
+        Some((objector, verdict, concerns)) if objector == letter => {
+            critic(letter, number, verdict, concerns)
+        }
         _ => critic(letter, number, APPROVE, &[]),
     };
-    [draft(number)].into_iter().chain(['A', 'B', 'C'].map(verdict)).collect()
+    [draft(number)]
+        .into_iter()
+        .chain(['A', 'B', 'C'].map(verdict))
+        .collect()
 }
 
 /// A thread, from its Triage Report on, in which two concerns of critic A stand at the cap.
 pub fn deadlock() -> Vec<String> {
-    let concerns = ["The narrowed plan leaves the stall in place", "`$(touch injected)` is never \"quoted\""];
+    let concerns = [
+        "The narrowed plan leaves the stall in place",
+        "`$(touch injected)` is never \"quoted\"",
+    ];
     [
         vec![TRIAGE.to_owned()],
         round(1, Some(('C', MAJOR, &["It spans three crates"]))),
         vec![refute("scope: spans three crates", "STANDS")],
         round(2, Some(('A', MAJOR, &concerns))),
-        vec![refute("correctness: A1 stall", "STANDS"), refute("correctness: A2 quoting", "STANDS")],
+        vec![
+            refute("correctness: A1 stall", "STANDS"),
+            refute("correctness: A2 quoting", "STANDS"),
+        ],
     ]
     .concat()
 }

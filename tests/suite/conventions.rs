@@ -4,16 +4,27 @@ use plankit_tests::{Project, json};
 #[test]
 fn the_tools_pipe_into_each_other() {
     let project = Project::with("plan.md", independent_tasks(2));
-    project.run("triage 'large: stage 2 of pay-retry' | path-resolve -").succeeds().says("/pay-retry/stage-2\n");
-    project.run("plan-ticks plan.md | group-tasks").prints(&project.run("group-tasks plan.md").stdout);
+    project
+        .run("triage 'large: stage 2 of pay-retry' | path-resolve -")
+        .succeeds()
+        .says("/pay-retry/stage-2\n");
+    project
+        .run("plan-ticks plan.md | group-tasks")
+        .prints(&project.run("group-tasks plan.md").stdout);
 }
 
 #[test]
 fn get_prints_a_field_raw() {
     let project = Project::with("plan.md", independent_tasks(2));
-    project.run("group-tasks plan.md --get groups.0.tasks").prints("T1\nT2");
-    project.run("plan-ticks plan.md --get tasks.parent").prints("");
-    project.run("plan-ticks plan.md --get tasks.size").refuses("no field \"size\"; choose from id, title");
+    project
+        .run("group-tasks plan.md --get groups.0.tasks")
+        .prints("T1\nT2");
+    project
+        .run("plan-ticks plan.md --get tasks.parent")
+        .prints("");
+    project
+        .run("plan-ticks plan.md --get tasks.size")
+        .refuses("no field \"size\"; choose from id, title");
 }
 
 #[test]
@@ -26,17 +37,28 @@ fn a_warning_is_in_the_json_and_on_stderr() {
 
 #[test]
 fn a_closed_pipe_ends_quietly() {
-    Project::with("plan.md", independent_tasks(1000)).run("plan-ticks plan.md | head -1").prints("{").is_quiet();
+    Project::with("plan.md", independent_tasks(1000))
+        .run("plan-ticks plan.md | head -1")
+        .prints("{")
+        .is_quiet();
 }
 
 #[test]
 fn a_file_named_like_a_command_needs_its_folder() {
-    Project::with("check", PLAN).run("plan-ticks ./check --get total").prints("1");
+    Project::with("check", PLAN)
+        .run("plan-ticks ./check --get total")
+        .prints("1");
 }
 
 #[test]
 fn at_most_one_input_is_standard_input() {
-    for line in ["plan-ticks reconcile - -", "triage --files -", "classify-critic - --plan -"] {
-        Project::empty().run(&format!("echo x | {line}")).refuses("only one input can be -");
+    for line in [
+        "plan-ticks reconcile - -",
+        "triage --files -",
+        "classify-critic - --plan -",
+    ] {
+        Project::empty()
+            .run(&format!("echo x | {line}"))
+            .refuses("only one input can be -");
     }
 }

@@ -10,12 +10,23 @@ mod recipes;
 mod run_plan;
 mod thorough_plan;
 
-const TOOLS: [&str; 6] = ["path-resolve", "triage", "classify-critic", "checkpoint", "plan-ticks", "group-tasks"];
+const TOOLS: [&str; 6] = [
+    "path-resolve",
+    "triage",
+    "classify-critic",
+    "checkpoint",
+    "plan-ticks",
+    "group-tasks",
+];
 
 /// The contents of a Markdown file's fences of one language.
 fn fences<'t>(markdown: &'t str, language: &str) -> Vec<&'t str> {
     let opener = format!("\n```{language}\n");
-    markdown.split(&opener).skip(1).map(|rest| &rest[..=rest.find("\n```").unwrap()]).collect()
+    markdown
+        .split(&opener)
+        .skip(1)
+        .map(|rest| &rest[..=rest.find("\n```").unwrap()])
+        .collect()
 }
 
 /// A file of the repository.

@@ -11,24 +11,41 @@ fn project() -> Project {
 #[test]
 fn the_man_pages_are_up_to_date() {
     // If this fails, run `make man`.
-    project().run(r#"mkdir man && "$FROM/scripts/man.sh" man && diff -r -x plankit.7 man "$FROM/man""#).prints("");
+    project()
+        .run(r#"mkdir man && "$FROM/scripts/man.sh" man && diff -r -x plankit.7 man "$FROM/man""#)
+        .prints("");
 }
 
 #[test]
 fn every_help_ends_with_examples_and_exit_codes() {
     let project = project();
-    let wrappers = project.run(r#"cd "$FROM/bin" && find . -type f -perm -100 | cut -c 3-"#).stdout;
-    let mut commands: Vec<String> = TOOLS.into_iter().chain(wrappers.lines()).map(str::to_owned).collect();
+    let wrappers = project
+        .run(r#"cd "$FROM/bin" && find . -type f -perm -100 | cut -c 3-"#)
+        .stdout;
+    let mut commands: Vec<String> = TOOLS
+        .into_iter()
+        .chain(wrappers.lines())
+        .map(str::to_owned)
+        .collect();
     while let Some(command) = commands.pop() {
         let help = project.run(&format!("{command} --help"));
         help.succeeds().says("\nExamples:\n");
         assert!(
-            help.stdout.rsplit("\n\n").find(|part| !part.is_empty()).unwrap().starts_with("Exit status:"),
+            help.stdout
+                .rsplit("\n\n")
+                .find(|part| !part.is_empty())
+                .unwrap()
+                .starts_with("Exit status:"),
             "{command}"
         );
-        let listed = help.stdout.split("\n\n").filter_map(|part| part.strip_prefix("Commands:\n")).flat_map(str::lines);
-        let names =
-            listed.filter_map(|line| line.strip_prefix("  ")?.split(' ').next()).filter(|name| !name.is_empty());
+        let listed = help
+            .stdout
+            .split("\n\n")
+            .filter_map(|part| part.strip_prefix("Commands:\n"))
+            .flat_map(str::lines);
+        let names = listed
+            .filter_map(|line| line.strip_prefix("  ")?.split(' ').next())
+            .filter(|name| !name.is_empty());
         commands.extend(names.map(|name| format!("{command} {name}")));
     }
 }
@@ -43,12 +60,16 @@ fn the_transcripts_are_real() {
         .map(|entry| format!("docs/{}", entry.unwrap().file_name().display()));
     for page in docs.chain(["README.md".to_owned()]) {
         let project = project();
-        project.run(r#"cp -R "$FROM/examples/library/." ."#).succeeds();
+        project
+            .run(r#"cp -R "$FROM/examples/library/." ."#)
+            .succeeds();
         for block in fences(&source(&page), "console") {
             for exchange in format!("\n{block}").split("\n$ ").skip(1) {
                 let (line, shown) = exchange.split_once('\n').unwrap_or((exchange, ""));
-                let printed =
-                    project.run(&format!("{{ {line}\n}} 2>&1")).stdout.replace(project.root.to_str().unwrap(), "…");
+                let printed = project
+                    .run(&format!("{{ {line}\n}} 2>&1"))
+                    .stdout
+                    .replace(project.root.to_str().unwrap(), "…");
                 assert_eq!(printed.trim_end(), shown.trim_end(), "{page}: {line}");
             }
         }
@@ -64,5 +85,9 @@ fn the_readmes_graph_is_the_one_that_the_tool_draws() {
 
 #[test]
 fn the_demo_runs_to_a_finished_plan() {
-    project().run(r#""$FROM/scripts/demo.sh""#).succeeds().says("critic passed").says("- Plan complete: 5 tasks");
+    project()
+        .run(r#""$FROM/scripts/demo.sh""#)
+        .succeeds()
+        .says("critic passed")
+        .says("- Plan complete: 5 tasks");
 }

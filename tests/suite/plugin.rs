@@ -10,7 +10,12 @@ fn follow(project: &Project, skill: &str, variables: &str, after: &[(&str, &str)
     let mut script = format!("set -eu\n{variables}\n");
     for block in fences(&source(&format!("skills/{skill}/SKILL.md")), "sh") {
         script.push_str(block);
-        script.extend(after.iter().filter(|(text, _)| block.contains(text)).map(|(_, work)| format!("{work}\n")));
+        script.extend(
+            after
+                .iter()
+                .filter(|(text, _)| block.contains(text))
+                .map(|(_, work)| format!("{work}\n")),
+        );
     }
     project.run(&script)
 }
@@ -18,22 +23,31 @@ fn follow(project: &Project, skill: &str, variables: &str, after: &[(&str, &str)
 #[test]
 fn the_commands_of_thorough_plan_take_a_task_to_its_summary() {
     let project = Project::with("plan", PLAN).and("pass", PASS);
-    let variables = "REQUEST='large: stage 2 of mail' phase=critic round=1 choice=accept ids='A B' themes=none";
+    let variables =
+        "REQUEST='large: stage 2 of mail' phase=critic round=1 choice=accept ids='A B' themes=none";
     follow(
         &project,
         "thorough-plan",
         variables,
-        &[("--create", r#"cp plan "$plan"; cp pass "$task_dir/critic-response-1.md""#)],
+        &[(
+            "--create",
+            r#"cp plan "$plan"; cp pass "$task_dir/critic-response-1.md""#,
+        )],
     )
     .succeeds()
     .says("\"decision\": \"converged\"")
     .is_quiet();
-    assert!(project.read(".workflow_artifacts/mail/stage-2/current-plan.md").contains("**Final verdict:** PASS"));
+    assert!(
+        project
+            .read(".workflow_artifacts/mail/stage-2/current-plan.md")
+            .contains("**Final verdict:** PASS")
+    );
 }
 
 #[test]
 fn the_commands_of_executing_plans_finish_a_plan() {
-    let project = Project::with("plan.md", "- [x] T1 Write a.rs\n- [ ] T2 Write b.rs\n").and("board", "[]");
+    let project =
+        Project::with("plan.md", "- [x] T1 Write a.rs\n- [ ] T2 Write b.rs\n").and("board", "[]");
     let variables = "PLAN=plan.md VERIFY='echo 2 passed' LINE='2 passed' NOTE=note BOARD=board ID=T2 KIND=security TEXT=leak\n\
                      checkpoint handoff plan.md --verify x --expect '2 passed' > note";
     follow(&project, "executing-plans", variables, &[])
@@ -45,7 +59,8 @@ fn the_commands_of_executing_plans_finish_a_plan() {
 #[test]
 fn the_commands_of_plan_issue_ask_for_a_draft_and_find_a_workspace() {
     let thread = plankit_tests::thread::issue(&[plankit_tests::thread::TRIAGE.to_owned()]);
-    let project = Project::with("thread", thread.to_string()).script("gh", "[ $2 != view ] || cat thread");
+    let project =
+        Project::with("thread", thread.to_string()).script("gh", "[ $2 != view ] || cat thread");
     follow(
         &project,
         "plan-issue",
@@ -59,7 +74,8 @@ fn the_commands_of_plan_issue_ask_for_a_draft_and_find_a_workspace() {
 
 #[test]
 fn the_briefs_show_formats_that_the_tools_read() {
-    let example = |brief: &str| fences(&source(&format!("skills/{brief}.md")), "markdown")[0].to_owned();
+    let example =
+        |brief: &str| fences(&source(&format!("skills/{brief}.md")), "markdown")[0].to_owned();
     Project::with("plan", example("thorough-plan/references/planner"))
         .run("plan-ticks lint plan")
         .succeeds()
@@ -67,9 +83,12 @@ fn the_briefs_show_formats_that_the_tools_read() {
     Project::with("review", example("thorough-plan/references/critic"))
         .run("classify-critic review")
         .gives(json!({"verdict": "REVISE", "issues": [{"id": "CRIT-1", "surface_family": "integration"}]}));
-    let thread =
-        ["drafter", "lens", "refuter"].map(|brief| example(&format!("plan-issue/references/{brief}"))).concat();
-    Project::with("thread", thread).run("classify-critic panel thread --get concerns.outcome").prints("STANDS");
+    let thread = ["drafter", "lens", "refuter"]
+        .map(|brief| example(&format!("plan-issue/references/{brief}")))
+        .concat();
+    Project::with("thread", thread)
+        .run("classify-critic panel thread --get concerns.outcome")
+        .prints("STANDS");
 }
 
 #[test]
@@ -81,9 +100,13 @@ fn each_skill_is_short() {
 
 fn hook(project: Project, input: &str) -> Outcome {
     let hooks: Value = serde_json::from_str(&source("hooks/hooks.json")).unwrap();
-    let command = hooks["hooks"]["SessionStart"][0]["hooks"][0]["command"].as_str().unwrap();
+    let command = hooks["hooks"]["SessionStart"][0]["hooks"][0]["command"]
+        .as_str()
+        .unwrap();
     let input = input.replace("ROOT", project.root.to_str().unwrap());
-    let project = project.and("input", input).env("CLAUDE_PLUGIN_ROOT", repository().to_str().unwrap());
+    let project = project
+        .and("input", input)
+        .env("CLAUDE_PLUGIN_ROOT", repository().to_str().unwrap());
     project.run(&format!("(cd / && {command}) < input"))
 }
 
@@ -92,21 +115,33 @@ const COMPACTED: &str = r#"{"session_id": "s", "cwd": "ROOT", "source": "compact
 #[test]
 fn the_hook_shows_the_active_plan_and_the_run_to_resume_briefly() {
     let long = independent_tasks(400).replace("Write", &"Write ".repeat(50));
-    let project = Project::with(".workflow_artifacts/mail/current-plan.md", PLAN).and("docs/plans/big.md", long);
+    let project = Project::with(".workflow_artifacts/mail/current-plan.md", PLAN)
+        .and("docs/plans/big.md", long);
     project.age(".workflow_artifacts/mail/current-plan.md", 60);
-    project.run("checkpoint save --task mail --round 1 --phase plan").succeeds();
+    project
+        .run("checkpoint save --task mail --round 1 --phase plan")
+        .succeeds();
     let outcome = hook(project, COMPACTED);
-    outcome.succeeds().says("- mail: next is critic in round 1").says("big.md").says("0/400 tasks done");
+    outcome
+        .succeeds()
+        .says("- mail: next is critic in round 1")
+        .says("big.md")
+        .says("0/400 tasks done");
     assert!(outcome.stdout.len() < 10_000);
 }
 
 #[test]
 fn the_hook_is_silent_with_nothing_to_say_and_never_fails() {
-    hook(Project::with("plan.md", "- [x] 1.1 Done\n"), COMPACTED).prints("").is_quiet();
+    hook(Project::with("plan.md", "- [x] 1.1 Done\n"), COMPACTED)
+        .prints("")
+        .is_quiet();
     hook(Project::empty(), "not json").prints("").is_quiet();
 }
 
 #[test]
 fn a_named_plan_that_cannot_be_read_is_not_taken_for_a_finished_one() {
-    Project::empty().run("PLANKIT_PLAN=absent.md checkpoint status").prints("").warns("absent.md");
+    Project::empty()
+        .run("PLANKIT_PLAN=absent.md checkpoint status")
+        .prints("")
+        .warns("absent.md");
 }

@@ -23,24 +23,48 @@ pub fn answer(args: &Answer) -> Result<Reply> {
     let (run, mut warnings) = args.run.layout()?;
     let latest = resume::latest(&run, &mut warnings)?;
     let render = |answered: &Answered, warnings: Vec<Note>| {
-        args.run.output.render(answered, warnings, |Answered { moved_to, next, .. }| {
-            let moved =
-                moved_to.as_ref().map(|folder| format!("The old plan and reviews are in {}. ", folder.display()));
-            format!("{}Next is {} in round {}.", moved.unwrap_or_default(), next.phase, next.round)
-        })
+        args.run
+            .output
+            .render(answered, warnings, |Answered { moved_to, next, .. }| {
+                let moved = moved_to.as_ref().map(|folder| {
+                    format!("The old plan and reviews are in {}. ", folder.display())
+                });
+                format!(
+                    "{}Next is {} in round {}.",
+                    moved.unwrap_or_default(),
+                    next.phase,
+                    next.round
+                )
+            })
     };
     if args.choice == Choice::Fresh {
-        let profile = latest.and_then(|saved| saved.record.profile).unwrap_or_default();
+        let profile = latest
+            .and_then(|saved| saved.record.profile)
+            .unwrap_or_default();
         let mut free = (1..).map(|number| run.task_dir().join(format!("superseded-{number}")));
-        let moved_to = if artifacts(&run)?.is_empty() { None } else { free.find(|folder| !folder.exists()) };
-        let answered = Answered { answer: args.choice, moved_to, next: profile.next(Phase::Plan, 1) };
+        let moved_to = if artifacts(&run)?.is_empty() {
+            None
+        } else {
+            free.find(|folder| !folder.exists())
+        };
+        let answered = Answered {
+            answer: args.choice,
+            moved_to,
+            next: profile.next(Phase::Plan, 1),
+        };
         let reply = render(&answered, warnings)?;
         return start_afresh(&run, answered.moved_to.as_deref()).map(|()| reply);
     }
 
-    let mut saved = latest
-        .ok_or_else(|| Error::input(format!("{} has no run to answer for; see `checkpoint resume`", run.task)))?;
-    let is_reviewed = resume::position(&saved, &run, false, &mut Vec::new()).judgement.is_some();
+    let mut saved = latest.ok_or_else(|| {
+        Error::input(format!(
+            "{} has no run to answer for; see `checkpoint resume`",
+            run.task
+        ))
+    })?;
+    let is_reviewed = resume::position(&saved, &run, false, &mut Vec::new())
+        .judgement
+        .is_some();
     if !is_reviewed
         && args.choice == Choice::Accept
         && saved.record.phase != Phase::Critic
@@ -50,11 +74,22 @@ pub fn answer(args: &Answer) -> Result<Reply> {
             "the plan as it stands has not been reviewed, so there is nothing to accept; run the critic first",
         ));
     }
-    saved.record.phase = if is_reviewed { Phase::Critic } else { saved.record.phase };
+    saved.record.phase = if is_reviewed {
+        Phase::Critic
+    } else {
+        saved.record.phase
+    };
     saved.record.answer = (is_reviewed || args.choice == Choice::Accept).then_some(args.choice);
     saved.record.sid = inline::one_line(&args.run.sid);
     let next = resume::position(&saved, &run, false, &mut warnings).next;
-    let reply = render(&Answered { answer: args.choice, moved_to: None, next }, warnings)?;
+    let reply = render(
+        &Answered {
+            answer: args.choice,
+            moved_to: None,
+            next,
+        },
+        warnings,
+    )?;
     retry::reset(&run)?;
     memory::store(&run, &saved.record).map(|()| reply)
 }
@@ -62,7 +97,11 @@ pub fn answer(args: &Answer) -> Result<Reply> {
 /// The run's reviews, latest first, and then its plan.
 fn artifacts(run: &Layout) -> Result<Vec<PathBuf>> {
     let folder = run.task_dir();
-    let rounds = if folder.is_dir() { Layout::reviewed_rounds(&folder)? } else { Vec::new() };
+    let rounds = if folder.is_dir() {
+        Layout::reviewed_rounds(&folder)?
+    } else {
+        Vec::new()
+    };
     Ok(rounds
         .into_iter()
         .rev()
@@ -93,10 +132,15 @@ struct Cleared {
 pub fn clear(args: &Run) -> Result<Reply> {
     let (run, mut warnings) = args.layout()?;
     let own = memory::of_run(&run, &mut warnings)?;
-    let removed = memory::sentinels(&run, &own)?.into_iter().chain(own.into_iter().map(|saved| saved.path)).collect();
+    let removed = memory::sentinels(&run, &own)?
+        .into_iter()
+        .chain(own.into_iter().map(|saved| saved.path))
+        .collect();
     let reply = args
         .output
-        .render(&Cleared { removed }, warnings, |cleared| format!("Removed {} file(s).", cleared.removed.len()))?;
+        .render(&Cleared { removed }, warnings, |cleared| {
+            format!("Removed {} file(s).", cleared.removed.len())
+        })?;
     memory::forget(&run, None)?;
     retry::reset(&run).map(|()| reply)
 }

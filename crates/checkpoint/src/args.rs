@@ -193,7 +193,13 @@ pub struct Ledger {
     #[arg(long)]
     pub model: String,
     /// A remark
-    #[arg(long, value_name = "TEXT", default_value = "", hide_default_value = true, allow_hyphen_values = true)]
+    #[arg(
+        long,
+        value_name = "TEXT",
+        default_value = "",
+        hide_default_value = true,
+        allow_hyphen_values = true
+    )]
     pub note: String,
     #[command(flatten)]
     pub run: Run,

@@ -21,14 +21,30 @@ pub fn run(args: &Ledger) -> Result<Reply> {
     let (run, warnings) = args.run.layout()?;
     let date = jiff::Timestamp::now().strftime("%Y-%m-%d").to_string();
     // Readers split a row at every bar, escaped or not.
-    let cells = [&as_value(&args.run.sid), &date, &args.phase, &args.model, "task", &args.note, "0"]
-        .map(|cell| one_line(cell).replace('|', "¦"));
-    let added = Added { ledger: run.cost_ledger(), row: cells.join(" | ") };
-    let reply = args.run.output.render(&added, warnings, |added| added.row.clone())?;
+    let cells = [
+        &as_value(&args.run.sid),
+        &date,
+        &args.phase,
+        &args.model,
+        "task",
+        &args.note,
+        "0",
+    ]
+    .map(|cell| one_line(cell).replace('|', "¦"));
+    let added = Added {
+        ledger: run.cost_ledger(),
+        row: cells.join(" | "),
+    };
+    let reply = args
+        .run
+        .output
+        .render(&added, warnings, |added| added.row.clone())?;
 
     plankit_store::create_folder(&run.task_root())?;
     let file = Locked::open(&added.ledger)?;
-    let old = file.read_if_present()?.filter(|text| !text.trim().is_empty());
+    let old = file
+        .read_if_present()?
+        .filter(|text| !text.trim().is_empty());
     let old = old.unwrap_or_else(|| format!("# Cost Ledger — {}\n", run.task));
     let doc = Document::commonmark(&old);
     let mut edits = Edits::new(&doc);

@@ -38,8 +38,16 @@ impl Run {
     /// Where the run's files are, and any warnings from finding them.
     fn layout(&self) -> Result<(Layout, Vec<Note>)> {
         let mut warnings = Vec::new();
-        let root = plankit_store::project_root(self.project_root.as_deref(), Path::new("."), &mut warnings)?;
-        let layout = Layout { root, task: self.task.parse()?, stage: None };
+        let root = plankit_store::project_root(
+            self.project_root.as_deref(),
+            Path::new("."),
+            &mut warnings,
+        )?;
+        let layout = Layout {
+            root,
+            task: self.task.parse()?,
+            stage: None,
+        };
         // A script with no stage passes an empty one.
         match self.stage.as_deref().filter(|stage| !stage.is_empty()) {
             Some(stage) => Ok((layout.at_stage(stage, &mut warnings)?, warnings)),

@@ -30,8 +30,13 @@ pub struct Record {
 
 /// The stage that a plan's path implies: `…/TASK/stage-2/current-plan.md`.
 pub fn stage_of_plan(path: &str, task: &TaskName) -> Option<u32> {
-    let folder = Path::new(path).parent().filter(|folder| !folder.ends_with(task.to_string()))?;
-    let name = folder.file_name()?.to_str().filter(|name| name.starts_with("stage-"))?;
+    let folder = Path::new(path)
+        .parent()
+        .filter(|folder| !folder.ends_with(task.to_string()))?;
+    let name = folder
+        .file_name()?
+        .to_str()
+        .filter(|name| name.starts_with("stage-"))?;
     stage_number(name)?.try_into().ok()
 }
 
@@ -51,18 +56,32 @@ impl Record {
             .filter_map(|heading| value_under(&doc, heading))
             .map(|(name, value)| (name, value.trim_matches('`')))
             .collect();
-        let value = |name: &str| values.iter().find(|(found, _)| found == name).map(|(_, value)| *value);
+        let value = |name: &str| {
+            values
+                .iter()
+                .find(|(found, _)| found == name)
+                .map(|(_, value)| *value)
+        };
         let damaged = |name: &str| Note::new(format!("its `## {name}` is missing or unreadable"));
         let artifact = |name: &str| {
-            let field =
-                doc.prose().filter(|line| line.is_item()).filter_map(Line::field).find(|field| field.name == name)?;
+            let field = doc
+                .prose()
+                .filter(|line| line.is_item())
+                .filter_map(Line::field)
+                .find(|field| field.name == name)?;
             Some(field.value.trim_matches('`').to_owned()).filter(|path| path != ABSENT)
         };
-        let task: TaskName =
-            value("active task").and_then(|task| task.parse().ok()).ok_or_else(|| damaged("Active task"))?;
+        let task: TaskName = value("active task")
+            .and_then(|task| task.parse().ok())
+            .ok_or_else(|| damaged("Active task"))?;
         let boundary = value("current stage").and_then(|token| {
-            let (round, phase) = token.strip_prefix("thorough-plan:round-")?.split_once('-')?;
-            Some((round.parse().ok().filter(|&round| round >= 1)?, phase.parse().ok()?))
+            let (round, phase) = token
+                .strip_prefix("thorough-plan:round-")?
+                .split_once('-')?;
+            Some((
+                round.parse().ok().filter(|&round| round >= 1)?,
+                phase.parse().ok()?,
+            ))
         });
         let (round, phase) = boundary.ok_or_else(|| damaged("Current stage"))?;
         let plan_path = artifact("current plan md");
@@ -70,12 +89,20 @@ impl Record {
             stage: match value("task stage") {
                 Some("none") => None,
                 Some(stage) => Some(stage.parse().map_err(|_| damaged("Task stage"))?),
-                None => plan_path.as_ref().and_then(|path| stage_of_plan(path, &task)),
+                None => plan_path
+                    .as_ref()
+                    .and_then(|path| stage_of_plan(path, &task)),
             },
             sid: value("session id").unwrap_or_default().to_owned(),
             branch: value("branch").map(str::to_owned),
-            profile: value("profile").map(str::parse).transpose().map_err(|_| damaged("Profile"))?,
-            max_rounds: value("max rounds").map(str::parse).transpose().map_err(|_| damaged("Max rounds"))?,
+            profile: value("profile")
+                .map(str::parse)
+                .transpose()
+                .map_err(|_| damaged("Profile"))?,
+            max_rounds: value("max rounds")
+                .map(str::parse)
+                .transpose()
+                .map_err(|_| damaged("Max rounds"))?,
             answer: value("answer").and_then(|answer| Choice::from_str(answer, true).ok()),
             critic_path: artifact("critic response"),
             session_state: artifact("session state"),
@@ -88,19 +115,28 @@ impl Record {
 
     pub fn render(&self) -> String {
         let (token, task) = (self.token(), &self.task);
-        let request = self.stage.map_or(task.to_string(), |stage| format!("stage {stage} of {task}"));
+        let request = self
+            .stage
+            .map_or(task.to_string(), |stage| format!("stage {stage} of {task}"));
         let next = match (self.phase, self.profile) {
             (Phase::Critic, _) => "revise, or finalize if the review passes",
             (_, Some(Profile::Small)) => "finalize",
             _ => "critic",
         };
         let path = |path: &Option<String>| path.as_deref().map_or(ABSENT.to_owned(), one_line);
-        let (plan, review, state) = (path(&self.plan_path), path(&self.critic_path), path(&self.session_state));
+        let (plan, review, state) = (
+            path(&self.plan_path),
+            path(&self.critic_path),
+            path(&self.session_state),
+        );
         let sections = [
             ("Status", Some("phase-boundary checkpoint".to_owned())),
             ("Current stage", Some(token.clone())),
             ("Active task", Some(as_value(&task.to_string()))),
-            ("Branch", Some(as_value(self.branch.as_deref().unwrap_or_default()))),
+            (
+                "Branch",
+                Some(as_value(self.branch.as_deref().unwrap_or_default())),
+            ),
             ("Session ID", Some(as_value(&self.sid))),
             ("Session link", Some("(none)".to_owned())),
             (
@@ -109,19 +145,46 @@ impl Record {
                     "Plan {request}. Finished so far: {token}. Next: {next}. To go on, run /thorough_plan {request}."
                 )),
             ),
-            ("Saved", Some(jiff::Timestamp::now().strftime("%Y-%m-%dT%H:%M:%S%.6f+00:00").to_string())),
+            (
+                "Saved",
+                Some(
+                    jiff::Timestamp::now()
+                        .strftime("%Y-%m-%dT%H:%M:%S%.6f+00:00")
+                        .to_string(),
+                ),
+            ),
             (
                 "In-flight artifacts",
-                Some(format!("- current-plan.md: {plan}\n- critic-response: {review}\n- session-state: {state}")),
+                Some(format!(
+                    "- current-plan.md: {plan}\n- critic-response: {review}\n- session-state: {state}"
+                )),
             ),
             ("Open questions", Some("(none)".to_owned())),
             ("Decisions made", Some("(none)".to_owned())),
-            ("Unfinished work", Some(format!("The planning loop, from this phase on: {next}."))),
-            ("Restore hint", Some(format!("Any session can take this run up with /thorough_plan {request}."))),
-            ("Task stage", Some(self.stage.map_or("none".to_owned(), |stage| stage.to_string()))),
+            (
+                "Unfinished work",
+                Some(format!("The planning loop, from this phase on: {next}.")),
+            ),
+            (
+                "Restore hint",
+                Some(format!(
+                    "Any session can take this run up with /thorough_plan {request}."
+                )),
+            ),
+            (
+                "Task stage",
+                Some(
+                    self.stage
+                        .map_or("none".to_owned(), |stage| stage.to_string()),
+                ),
+            ),
             ("Profile", self.profile.map(|profile| profile.to_string())),
             ("Max rounds", self.max_rounds.map(|cap| cap.to_string())),
-            ("Answer", self.answer.map(|answer| format!("{answer:?}").to_lowercase())),
+            (
+                "Answer",
+                self.answer
+                    .map(|answer| format!("{answer:?}").to_lowercase()),
+            ),
         ];
         sections
             .into_iter()
@@ -144,8 +207,15 @@ pub fn as_value(text: &str) -> String {
 pub fn value_under<'a>(doc: &Document<'a>, heading: &Line<'a>) -> Option<(String, &'a str)> {
     let field = heading.field()?;
     let below = || {
-        doc.lines[heading.number..].iter().find(|line| line.kind != Kind::Blank).filter(|line| line.heading().is_none())
+        doc.lines[heading.number..]
+            .iter()
+            .find(|line| line.kind != Kind::Blank)
+            .filter(|line| line.heading().is_none())
     };
-    let value = if field.value.is_empty() { inline::uncommented(below()?.raw.trim()) } else { field.value };
+    let value = if field.value.is_empty() {
+        inline::uncommented(below()?.raw.trim())
+    } else {
+        field.value
+    };
     Some((field.name, value))
 }

@@ -45,20 +45,34 @@ pub fn qualifies(saved: &Saved, run: &Layout) -> bool {
 }
 
 pub fn latest(run: &Layout, warnings: &mut Vec<Note>) -> Result<Option<Saved>> {
-    Ok(memory::of_run(run, warnings)?.pop().filter(|saved| qualifies(saved, run)))
+    Ok(memory::of_run(run, warnings)?
+        .pop()
+        .filter(|saved| qualifies(saved, run)))
 }
 
 pub fn position(saved: &Saved, run: &Layout, bailout: bool, warnings: &mut Vec<Note>) -> Position {
     let (record, folder) = (&saved.record, run.task_dir());
     let (round, profile) = (record.round, record.profile.unwrap_or_default());
-    let rounds = Rounds { folder: &folder, profile, max_rounds: record.max_rounds, bailout };
+    let rounds = Rounds {
+        folder: &folder,
+        profile,
+        max_rounds: record.max_rounds,
+        bailout,
+    };
     // The critic may have finished just before the kill. An older review is of an earlier plan.
     let is_reviewed = record.phase == Phase::Critic
-        || (memory::modified(&Layout::review(&folder, round)).is_some_and(|review| review > saved.modified)
-            && rounds.review(round, &mut Vec::new()).is_ok_and(|review| review.is_complete()));
-    let judged = is_reviewed.then(|| rounds.judge(round, warnings)).transpose();
+        || (memory::modified(&Layout::review(&folder, round))
+            .is_some_and(|review| review > saved.modified)
+            && rounds
+                .review(round, &mut Vec::new())
+                .is_ok_and(|review| review.is_complete()));
+    let judged = is_reviewed
+        .then(|| rounds.judge(round, warnings))
+        .transpose();
     let judgement = judged
-        .inspect_err(|error| warnings.push(Note::new(format!("the critic must run again: {error}"))))
+        .inspect_err(|error| {
+            warnings.push(Note::new(format!("the critic must run again: {error}")))
+        })
         .ok()
         .flatten();
     let next = match (record.answer, &judgement) {
@@ -90,7 +104,8 @@ pub fn run(args: &Resume) -> Result<Reply> {
     if let Some(mut saved) = latest(&run, &mut warnings)? {
         saved.record.profile = saved.record.profile.or(args.profile);
         saved.record.max_rounds = saved.record.max_rounds.or(args.max_rounds);
-        let Position { next, judgement } = position(&saved, &run, args.enable_bailout, &mut warnings);
+        let Position { next, judgement } =
+            position(&saved, &run, args.enable_bailout, &mut warnings);
         let (record, profile) = (&saved.record, saved.record.profile.unwrap_or_default());
         let same_session = is_identified(&args.run.sid) && record.sid == args.run.sid.trim();
         let judged = judgement.as_ref().filter(|_| record.answer.is_none());
@@ -106,7 +121,14 @@ pub fn run(args: &Resume) -> Result<Reply> {
                 None => OPTIONS[..if same_session { 3 } else { 2 }].to_vec(),
             },
             message: judged.map_or_else(
-                || format!("Finished {}; next is {} in round {}.", record.token(), next.phase, next.round),
+                || {
+                    format!(
+                        "Finished {}; next is {} in round {}.",
+                        record.token(),
+                        next.phase,
+                        next.round
+                    )
+                },
                 Judgement::markdown,
             ),
             next,

@@ -23,12 +23,24 @@ struct Recovery<'a> {
 
 pub fn run(args: &Retry) -> Result<Reply> {
     let (run, warnings) = args.run.layout()?;
-    let issues: Vec<&str> =
-        args.issues.iter().flat_map(|ids| ids.split([',', ' '])).filter(|id| !id.is_empty()).collect();
+    let issues: Vec<&str> = args
+        .issues
+        .iter()
+        .flat_map(|ids| ids.split([',', ' ']))
+        .filter(|id| !id.is_empty())
+        .collect();
     let render = |attempt: usize, warnings| {
-        let (now, later) = issues.split_at(if attempt <= RETRIES { issues.len().div_ceil(2) } else { 0 });
+        let (now, later) = issues.split_at(if attempt <= RETRIES {
+            issues.len().div_ceil(2)
+        } else {
+            0
+        });
         let recovery = Recovery {
-            action: if attempt <= RETRIES { "retry" } else { "escalate" },
+            action: if attempt <= RETRIES {
+                "retry"
+            } else {
+                "escalate"
+            },
             attempt,
             now,
             later,
@@ -37,21 +49,42 @@ pub fn run(args: &Retry) -> Result<Reply> {
         };
         args.run.output.render(&recovery, warnings, |_| match now {
             _ if attempt > RETRIES => {
-                format!("Round {} has timed out {attempt} times; a person must decide.", args.round)
+                format!(
+                    "Round {} has timed out {attempt} times; a person must decide.",
+                    args.round
+                )
             }
             [] => "Retry with a fresh agent.".to_owned(),
-            _ => format!("Retry with a fresh agent on {}; {} left for later.", now.join(", "), later.len()),
+            _ => format!(
+                "Retry with a fresh agent on {}; {} left for later.",
+                now.join(", "),
+                later.len()
+            ),
         })
     };
     render(1, Vec::new())?;
     plankit_store::create_folder(&run.task_dir())?;
     let file = Locked::open(&run.task_dir().join(TIMEOUTS))?;
-    let timeouts = format!("{}{}\n", file.read_if_present()?.unwrap_or_default(), args.round);
-    let reply = render(timeouts.lines().filter(|round| round.parse() == Ok(args.round)).count(), warnings)?;
+    let timeouts = format!(
+        "{}{}\n",
+        file.read_if_present()?.unwrap_or_default(),
+        args.round
+    );
+    let reply = render(
+        timeouts
+            .lines()
+            .filter(|round| round.parse() == Ok(args.round))
+            .count(),
+        warnings,
+    )?;
     file.replace(&timeouts).map(|()| reply)
 }
 
 /// Gives the run its retries back.
 pub fn reset(run: &Layout) -> Result<()> {
-    if run.task_dir().join(TIMEOUTS).exists() { Folder::lock(&run.task_dir())?.remove(TIMEOUTS) } else { Ok(()) }
+    if run.task_dir().join(TIMEOUTS).exists() {
+        Folder::lock(&run.task_dir())?.remove(TIMEOUTS)
+    } else {
+        Ok(())
+    }
 }

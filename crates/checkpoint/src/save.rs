@@ -22,8 +22,12 @@ struct Saved {
 pub fn run(args: &Save) -> Result<Reply> {
     let (mut run, mut warnings) = args.run.layout()?;
     let given = |text: &Option<String>| text.clone().filter(|text| !text.is_empty());
-    run.stage = run.stage.or_else(|| record::stage_of_plan(args.plan_path.as_ref()?, &run.task));
-    let last = memory::of_run(&run, &mut warnings)?.pop().map(|saved| saved.record);
+    run.stage = run
+        .stage
+        .or_else(|| record::stage_of_plan(args.plan_path.as_ref()?, &run.task));
+    let last = memory::of_run(&run, &mut warnings)?
+        .pop()
+        .map(|saved| saved.record);
     let record = Record {
         task: run.task.clone(),
         stage: run.stage,
@@ -34,11 +38,18 @@ pub fn run(args: &Save) -> Result<Reply> {
         profile: args.profile.or_else(|| last.as_ref()?.profile),
         max_rounds: args.max_rounds.or_else(|| last.as_ref()?.max_rounds),
         answer: None,
-        plan_path: given(&args.plan_path).or_else(|| run.plan().exists().then(|| run.plan().display().to_string())),
+        plan_path: given(&args.plan_path).or_else(|| {
+            run.plan()
+                .exists()
+                .then(|| run.plan().display().to_string())
+        }),
         critic_path: given(&args.critic_path),
         session_state: given(&args.session_state),
     };
-    let as_given = Layout { root: args.run.project_root.clone().unwrap_or(run.root.clone()), ..run.clone() };
+    let as_given = Layout {
+        root: args.run.project_root.clone().unwrap_or(run.root.clone()),
+        ..run.clone()
+    };
     let saved = Saved {
         checkpoint: memory::checkpoint_path(&run.memory_dir(), &record.sid),
         checkpoint_as_given: memory::checkpoint_path(&as_given.memory_dir(), &record.sid)
@@ -47,10 +58,13 @@ pub fn run(args: &Save) -> Result<Reply> {
             .collect(),
         stage_token: record.token(),
     };
-    let reply = args
-        .run
-        .output
-        .render(&saved, warnings, |saved| format!("Saved {} in {}", saved.stage_token, saved.checkpoint.display()))?;
+    let reply = args.run.output.render(&saved, warnings, |saved| {
+        format!(
+            "Saved {} in {}",
+            saved.stage_token,
+            saved.checkpoint.display()
+        )
+    })?;
     if let Some(path) = &record.session_state {
         update_session_state(Path::new(path), &record)?;
     }
@@ -60,9 +74,10 @@ pub fn run(args: &Save) -> Result<Reply> {
 fn update_session_state(path: &Path, record: &Record) -> Result<()> {
     plankit_store::create_folder(path.parent().unwrap_or(path))?;
     let file = Locked::open(path)?;
-    file.replace(
-        &file.read_if_present()?.map_or_else(|| new_session_state(record), |text| with_stage(&text, &record.token())),
-    )
+    file.replace(&file.read_if_present()?.map_or_else(
+        || new_session_state(record),
+        |text| with_stage(&text, &record.token()),
+    ))
 }
 
 /// The text with only the value of `## Current stage` changed.
@@ -70,7 +85,10 @@ fn with_stage(text: &str, token: &str) -> String {
     let doc = Document::parse(text);
     let mut edits = Edits::new(&doc);
     let end = doc.lines.len();
-    match doc.headings().find(|line| line.field().is_some_and(|field| field.name == "current stage")) {
+    match doc.headings().find(|line| {
+        line.field()
+            .is_some_and(|field| field.name == "current stage")
+    }) {
         None => edits.replace_block(end..end, &format!("## Current stage\n{token}")),
         Some(heading) => match record::value_under(&doc, heading) {
             Some((_, value)) => edits.replace(value, token),
@@ -82,7 +100,10 @@ fn with_stage(text: &str, token: &str) -> String {
 
 /// The sections and cost fields are those that quoin's daily skills read.
 fn new_session_state(record: &Record) -> String {
-    let (sid, branch) = (as_value(&record.sid), as_value(record.branch.as_deref().unwrap_or_default()));
+    let (sid, branch) = (
+        as_value(&record.sid),
+        as_value(record.branch.as_deref().unwrap_or_default()),
+    );
     format!(
         "## Active task: {}\n\n## Current stage\n{}\n\n## Branch\n{branch}\n\n## Session ID\n{sid}\n\n## Status\nin_progress\n\n\
          ## Cost\n- Session UUID: {sid}\n- Phase: thorough-plan\n- Recorded in cost ledger: no\n- end_of_day_due: yes\n\

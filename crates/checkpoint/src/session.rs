@@ -23,28 +23,49 @@ pub fn is_identified(sid: &str) -> bool {
 }
 
 pub fn run(args: &SessionId) -> Result<Reply> {
-    let project = args.project_path.clone().or_else(|| env::current_dir().ok()).unwrap_or_default();
-    let hash: String =
-        project.to_string_lossy().chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '-' }).collect();
-    let id = from_environment().or_else(|| newest_transcript(&hash)).unwrap_or_else(|| {
-        format!(
-            "unknown-{}-{}",
-            one_line(&args.phase).replace('-', "_"),
-            jiff::Timestamp::now().strftime("%Y%m%dT%H%M%SZ")
-        )
-    });
-    let bare = |session: &Session| if args.print_hash { session.hash.clone() } else { session.id.clone() };
-    args.output.or(Format::Md).render(&Session { id, hash }, Vec::new(), bare)
+    let project = args
+        .project_path
+        .clone()
+        .or_else(|| env::current_dir().ok())
+        .unwrap_or_default();
+    let hash: String = project
+        .to_string_lossy()
+        .chars()
+        .map(|c| if c.is_ascii_alphanumeric() { c } else { '-' })
+        .collect();
+    let id = from_environment()
+        .or_else(|| newest_transcript(&hash))
+        .unwrap_or_else(|| {
+            format!(
+                "unknown-{}-{}",
+                one_line(&args.phase).replace('-', "_"),
+                jiff::Timestamp::now().strftime("%Y%m%dT%H%M%SZ")
+            )
+        });
+    let bare = |session: &Session| {
+        if args.print_hash {
+            session.hash.clone()
+        } else {
+            session.id.clone()
+        }
+    };
+    args.output
+        .or(Format::Md)
+        .render(&Session { id, hash }, Vec::new(), bare)
 }
 
 fn from_environment() -> Option<String> {
     let id = env::var("CLAUDE_CODE_SESSION_ID").ok()?;
-    let uuid = Regex::new(r"(?i-u)^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$").expect("the pattern is valid");
-    uuid.is_match(id.trim().as_bytes()).then(|| id.trim().to_owned())
+    let uuid = Regex::new(r"(?i-u)^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$")
+        .expect("the pattern is valid");
+    uuid.is_match(id.trim().as_bytes())
+        .then(|| id.trim().to_owned())
 }
 
 fn newest_transcript(hash: &str) -> Option<String> {
-    let folder = Path::new(&env::var_os("HOME")?).join(".claude/projects").join(hash);
+    let folder = Path::new(&env::var_os("HOME")?)
+        .join(".claude/projects")
+        .join(hash);
     let stem = |path: PathBuf| {
         // File-sync services leave copies such as `ID 2.jsonl`.
         let stem = path
@@ -54,5 +75,11 @@ fn newest_transcript(hash: &str) -> Option<String> {
             .filter(|stem| !stem.contains(' ') && !stem.contains(".sync-conflict"))?;
         Some((modified(&path)?, stem.to_owned()))
     };
-    folder.read_dir().ok()?.flatten().filter_map(|entry| stem(entry.path())).max().map(|(_, stem)| stem)
+    folder
+        .read_dir()
+        .ok()?
+        .flatten()
+        .filter_map(|entry| stem(entry.path()))
+        .max()
+        .map(|(_, stem)| stem)
 }

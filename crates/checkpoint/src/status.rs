@@ -44,21 +44,33 @@ struct Standing {
 }
 
 pub fn run(args: &Status) -> Result<Reply> {
-    let hook = args.hook.then(|| plankit_cli::read(Some(Path::new("-")))?.json::<Hook>("a hook's JSON")).transpose()?;
+    let hook = args
+        .hook
+        .then(|| plankit_cli::read(Some(Path::new("-")))?.json::<Hook>("a hook's JSON"))
+        .transpose()?;
     let start = plankit_store::resolve(&hook.and_then(|hook| hook.cwd).unwrap_or(".".into()))?;
     let mut warnings = Vec::new();
     let root = plankit_store::project_root(None, &start, &mut warnings)?;
 
     let (plan, mut text) = active_plan(&start, &root, &mut warnings).unzip();
     let mut seen = HashSet::new();
-    let newest_first = memory::scan(&root.join(ARTIFACTS).join("memory"), &mut warnings)?.into_iter().rev();
+    let newest_first = memory::scan(&root.join(ARTIFACTS).join("memory"), &mut warnings)?
+        .into_iter()
+        .rev();
     let runs = newest_first
         .filter(|saved| seen.insert((saved.record.task.to_string(), saved.record.stage)))
         .filter_map(|saved| {
-            let run = Layout { root: root.clone(), task: saved.record.task.clone(), stage: saved.record.stage };
-            let next =
-                resume::qualifies(&saved, &run).then(|| resume::position(&saved, &run, false, &mut Vec::new()).next)?;
-            let stage = run.stage.map(|stage| format!("stage {stage} of ")).unwrap_or_default();
+            let run = Layout {
+                root: root.clone(),
+                task: saved.record.task.clone(),
+                stage: saved.record.stage,
+            };
+            let next = resume::qualifies(&saved, &run)
+                .then(|| resume::position(&saved, &run, false, &mut Vec::new()).next)?;
+            let stage = run
+                .stage
+                .map(|stage| format!("stage {stage} of "))
+                .unwrap_or_default();
             Some(format!(
                 "- {stage}{}: next is {} in round {}\n",
                 shorten(&run.task.to_string(), 100),
@@ -68,28 +80,52 @@ pub fn run(args: &Status) -> Result<Reply> {
         });
     let runs: String = runs.take(MOST_RUNS).collect();
     if !runs.is_empty() {
-        text =
-            Some(format!("Planning runs to resume (see `checkpoint resume`):\n{runs}\n{}", text.unwrap_or_default()));
+        text = Some(format!(
+            "Planning runs to resume (see `checkpoint resume`):\n{runs}\n{}",
+            text.unwrap_or_default()
+        ));
     }
-    let standing = Standing { plan, text: prefix(text.unwrap_or_default().trim_end(), MOST_BYTES).to_owned() };
-    args.output.or(Format::Md).render(&standing, warnings, |standing| standing.text.clone())
+    let standing = Standing {
+        plan,
+        text: prefix(text.unwrap_or_default().trim_end(), MOST_BYTES).to_owned(),
+    };
+    args.output
+        .or(Format::Md)
+        .render(&standing, warnings, |standing| standing.text.clone())
 }
 
 /// `$PLANKIT_PLAN`, or else the unfinished plan that changed last, with its progress view.
 fn active_plan(start: &Path, root: &Path, warnings: &mut Vec<Note>) -> Option<(PathBuf, String)> {
-    if let Some(path) = env::var_os("PLANKIT_PLAN").filter(|path| !path.is_empty()).map(|path| start.join(path)) {
-        let view = progress(&path).inspect_err(|error| warnings.push(Note::new(format!("$PLANKIT_PLAN: {error}"))));
+    if let Some(path) = env::var_os("PLANKIT_PLAN")
+        .filter(|path| !path.is_empty())
+        .map(|path| start.join(path))
+    {
+        let view = progress(&path)
+            .inspect_err(|error| warnings.push(Note::new(format!("$PLANKIT_PLAN: {error}"))));
         return Some(path).zip(view.ok()?);
     }
-    let repository = start.ancestors().find(|folder| folder.join(".git").exists());
-    let folders = [start, root].into_iter().chain(repository).filter_map(Path::to_str).map(glob::Pattern::escape);
-    let patterns = folders.flat_map(|folder| PLANS.iter().map(move |plans| format!("{folder}/{plans}")));
-    let mut paths: Vec<PathBuf> =
-        patterns.filter_map(|pattern| glob::glob(&pattern).ok()).flatten().flatten().collect();
+    let repository = start
+        .ancestors()
+        .find(|folder| folder.join(".git").exists());
+    let folders = [start, root]
+        .into_iter()
+        .chain(repository)
+        .filter_map(Path::to_str)
+        .map(glob::Pattern::escape);
+    let patterns =
+        folders.flat_map(|folder| PLANS.iter().map(move |plans| format!("{folder}/{plans}")));
+    let mut paths: Vec<PathBuf> = patterns
+        .filter_map(|pattern| glob::glob(&pattern).ok())
+        .flatten()
+        .flatten()
+        .collect();
     paths.retain(|path| path.is_file());
     paths.sort_by_cached_key(|path| (std::cmp::Reverse(memory::modified(path)), path.clone()));
     paths.dedup();
-    paths.into_iter().take(20).find_map(|path| progress(&path).ok()?.map(|view| (path, view)))
+    paths
+        .into_iter()
+        .take(20)
+        .find_map(|path| progress(&path).ok()?.map(|view| (path, view)))
 }
 
 /// A plan's progress view, unless it is complete.
@@ -98,5 +134,6 @@ fn progress(path: &Path) -> Result<Option<String>> {
     let source = Source::read(&text.content, None).map_err(|note| text.refuse(note))?;
     let claims = claims::shown(Some(path), &source.plan, &mut Vec::new());
     let view = || Progress::of(&source, &claims).markdown(claims::now());
-    Ok((!source.is_complete()).then(|| format!("Active plan: {}\n{}", one_line(&text.name), view())))
+    Ok((!source.is_complete())
+        .then(|| format!("Active plan: {}\n{}", one_line(&text.name), view())))
 }

@@ -11,7 +11,12 @@ use plankit_review::Profile;
 /// With no command it reads one review and gives its verdict and findings. Text with neither is an error, never a
 /// clean review.
 #[derive(Debug, Parser)]
-#[command(name = "classify-critic", version, args_conflicts_with_subcommands = true, disable_help_subcommand = true)]
+#[command(
+    name = "classify-critic",
+    version,
+    args_conflicts_with_subcommands = true,
+    disable_help_subcommand = true
+)]
 #[command(after_help = "Examples:
   classify-critic critic-response-1.md --format md
   classify-critic decide .workflow_artifacts/pay-retry --profile large --get decision
@@ -128,8 +133,12 @@ pub struct Panel {
 
 fn filed(text: &str) -> Result<(String, u64), &'static str> {
     let parse = || {
-        text.rsplit_once('=')
-            .and_then(|(concern, number)| Some((concern.to_owned(), number.trim_start_matches('#').parse().ok()?)))
+        text.rsplit_once('=').and_then(|(concern, number)| {
+            Some((
+                concern.to_owned(),
+                number.trim_start_matches('#').parse().ok()?,
+            ))
+        })
     };
     parse().ok_or("give a concern's id and an issue's number, such as A1=57")
 }

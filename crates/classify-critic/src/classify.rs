@@ -19,28 +19,47 @@ struct Classified<'a> {
 
 pub fn run(args: &Args) -> Result<Reply> {
     if args.plan.as_deref().is_some_and(is_stdin) && args.file.as_deref().is_none_or(is_stdin) {
-        return Err(Error::input("only one input can be -; give a path for the review or the plan"));
+        return Err(Error::input(
+            "only one input can be -; give a path for the review or the plan",
+        ));
     }
     let text = plankit_cli::read(args.file.as_deref())?;
     let review = Review::read(&text.content).map_err(|note| text.refuse(note))?;
-    let mut warnings: Vec<Note> = text.warning.iter().chain(&review.warnings).cloned().collect();
-    let plan =
-        args.plan.as_deref().filter(|_| args.enable_bailout).map(|path| plankit_cli::read(Some(path))).transpose()?;
+    let mut warnings: Vec<Note> = text
+        .warning
+        .iter()
+        .chain(&review.warnings)
+        .cloned()
+        .collect();
+    let plan = args
+        .plan
+        .as_deref()
+        .filter(|_| args.enable_bailout)
+        .map(|path| plankit_cli::read(Some(path)))
+        .transpose()?;
     warnings.extend(
-        (args.enable_bailout && plan.is_none()).then(|| Note::new("--enable-bailout does nothing without --plan")),
+        (args.enable_bailout && plan.is_none())
+            .then(|| Note::new("--enable-bailout does nothing without --plan")),
     );
-    let bails =
-        review.verdict == Some(Verdict::Revise) && plan.is_some_and(|plan| may_bail_out(&review, &plan.content));
+    let bails = review.verdict == Some(Verdict::Revise)
+        && plan.is_some_and(|plan| may_bail_out(&review, &plan.content));
     let classified = Classified {
         verdict: review.verdict,
-        loop_verdict: if bails { "BAIL-TO-IMPLEMENT" } else { "CONTINUE-LOOP" },
+        loop_verdict: if bails {
+            "BAIL-TO-IMPLEMENT"
+        } else {
+            "CONTINUE-LOOP"
+        },
         counts: review.counts,
         structural_count: review.of_class(Class::Structural).count(),
         mechanical_count: review.of_class(Class::Mechanical).count(),
         dominant_families: review.dominant_families(),
         issues: &review.findings,
     };
-    let mut reply = args.output.render(&classified, warnings, markdown)?.about(&text.name);
+    let mut reply = args
+        .output
+        .render(&classified, warnings, markdown)?
+        .about(&text.name);
     if args.verdict_line {
         reply.text = format!("{}\n{}", classified.loop_verdict, reply.text);
     }
@@ -48,12 +67,30 @@ pub fn run(args: &Args) -> Result<Reply> {
 }
 
 fn markdown(review: &Classified) -> String {
-    let Counts { critical, major, minor, nit } = review.counts;
-    let verdict = review.verdict.map_or("No verdict".to_owned(), |verdict| verdict.to_string());
+    let Counts {
+        critical,
+        major,
+        minor,
+        nit,
+    } = review.counts;
+    let verdict = review
+        .verdict
+        .map_or("No verdict".to_owned(), |verdict| verdict.to_string());
     let line = |finding: &Finding| {
-        let id = finding.id.as_ref().map(|id| format!(" {id}")).unwrap_or_default();
-        let class = if finding.kind.class == Class::Mechanical { ", mechanical" } else { "" };
-        format!("\n- {}{id}: {} (line {}{class})", finding.severity, finding.title, finding.line)
+        let id = finding
+            .id
+            .as_ref()
+            .map(|id| format!(" {id}"))
+            .unwrap_or_default();
+        let class = if finding.kind.class == Class::Mechanical {
+            ", mechanical"
+        } else {
+            ""
+        };
+        format!(
+            "\n- {}{id}: {} (line {}{class})",
+            finding.severity, finding.title, finding.line
+        )
     };
     format!("{verdict}: {critical} critical, {major} major, {minor} minor, {nit} nit")
         + &review.issues.iter().map(line).collect::<String>()

@@ -37,17 +37,38 @@ pub fn run(args: &args::Panel) -> Result<Reply> {
     let text = plankit_cli::read(args.thread.as_deref())?;
     let thread = plankit_state::thread(&text)?;
     let panel = Panel::of(&thread, &args.trust, args.retried);
-    let is_carried = |label: &&str| !args.label_prefix.is_empty() && label.starts_with(&args.label_prefix);
+    let is_carried =
+        |label: &&str| !args.label_prefix.is_empty() && label.starts_with(&args.label_prefix);
     let mut follow_ups = panel.follow_ups(&thread.labels().filter(is_carried).collect::<Vec<_>>());
 
-    let issues = args.issues.as_deref().map(issues).transpose()?.unwrap_or_default();
+    let issues = args
+        .issues
+        .as_deref()
+        .map(issues)
+        .transpose()?
+        .unwrap_or_default();
     for follow_up in &mut follow_ups {
-        let has_key = |issue: &&Issue| issue.body.as_ref().is_some_and(|body| body.contains(&follow_up.key));
-        follow_up.number = issues.iter().filter(has_key).map(|issue| issue.number).min();
+        let has_key = |issue: &&Issue| {
+            issue
+                .body
+                .as_ref()
+                .is_some_and(|body| body.contains(&follow_up.key))
+        };
+        follow_up.number = issues
+            .iter()
+            .filter(has_key)
+            .map(|issue| issue.number)
+            .min();
     }
     for (concern, number) in args.filed.iter().filter(|_| panel.step != Step::Done) {
-        let follow_up = follow_ups.iter_mut().find(|follow_up| follow_up.concern.eq_ignore_ascii_case(concern));
-        let unknown = || Error::input(format!("--filed {concern}: no such follow-up; see `--get follow_ups.concern`"));
+        let follow_up = follow_ups
+            .iter_mut()
+            .find(|follow_up| follow_up.concern.eq_ignore_ascii_case(concern));
+        let unknown = || {
+            Error::input(format!(
+                "--filed {concern}: no such follow-up; see `--get follow_ups.concern`"
+            ))
+        };
         follow_up.ok_or_else(unknown)?.number = Some(*number);
     }
 
@@ -55,30 +76,58 @@ pub fn run(args: &args::Panel) -> Result<Reply> {
         decision: panel.step,
         round: panel.round,
         status: panel.step.status(),
-        verdicts: Lens::ALL.map(Lens::letter).into_iter().zip(panel.verdicts).collect(),
+        verdicts: Lens::ALL
+            .map(Lens::letter)
+            .into_iter()
+            .zip(panel.verdicts)
+            .collect(),
         missing: &panel.missing,
         concerns: &panel.concerns,
         follow_ups: &follow_ups,
-        unfiled: follow_ups.iter().position(|follow_up| follow_up.number.is_none()),
+        unfiled: follow_ups
+            .iter()
+            .position(|follow_up| follow_up.number.is_none()),
         comment: panel.comment(&follow_ups),
         instruction: panel.instruction(),
-        assigned: thread.assignees.as_ref().map(|assignees| !assignees.is_empty()),
+        assigned: thread
+            .assignees
+            .as_ref()
+            .map(|assignees| !assignees.is_empty()),
     };
-    let mut warnings: Vec<Note> = text.warning.iter().chain(&panel.warnings).cloned().collect();
+    let mut warnings: Vec<Note> = text
+        .warning
+        .iter()
+        .chain(&panel.warnings)
+        .cloned()
+        .collect();
     if decided.unfiled.is_some() && args.output.format == Some(Format::Md) {
-        warnings.push(Note::new("a follow-up is not filed yet; file it and pass --filed before you post this"));
+        warnings.push(Note::new(
+            "a follow-up is not filed yet; file it and pass --filed before you post this",
+        ));
     }
-    let markdown = |decided: &Decided| decided.comment.clone().unwrap_or_else(|| decided.instruction.clone());
-    Ok(args.output.render(&decided, warnings, markdown)?.about(&text.name))
+    let markdown = |decided: &Decided| {
+        decided
+            .comment
+            .clone()
+            .unwrap_or_else(|| decided.instruction.clone())
+    };
+    Ok(args
+        .output
+        .render(&decided, warnings, markdown)?
+        .about(&text.name))
 }
 
 /// `gh api --paginate` prints one list for each page.
 fn issues(path: &Path) -> Result<Vec<Issue>> {
     let text = Text::read(path)?;
-    let pages =
-        serde_json::Deserializer::from_str(&text.content).into_iter::<Vec<Issue>>().collect::<Result<Vec<_>, _>>();
+    let pages = serde_json::Deserializer::from_str(&text.content)
+        .into_iter::<Vec<Issue>>()
+        .collect::<Result<Vec<_>, _>>();
     let refuse = |error: serde_json::Error| {
-        text.refuse(Note::at(error.line(), format!("{error}; expected lists of {{number, body}}")))
+        text.refuse(Note::at(
+            error.line(),
+            format!("{error}; expected lists of {{number, body}}"),
+        ))
     };
     Ok(pages.map_err(refuse)?.into_iter().flatten().collect())
 }

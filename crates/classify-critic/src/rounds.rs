@@ -10,17 +10,29 @@ use plankit_store::Layout;
 use crate::args;
 
 fn no_review(folder: &Path) -> Error {
-    Error::input(format!("{}: holds no critic-response-N.md; run the critic first", folder.display()))
+    Error::input(format!(
+        "{}: holds no critic-response-N.md; run the critic first",
+        folder.display()
+    ))
 }
 
 pub fn decide(args: &args::Decide) -> Result<Reply> {
-    let latest = || Layout::reviewed_rounds(&args.dir)?.pop().ok_or_else(|| no_review(&args.dir));
+    let latest = || {
+        Layout::reviewed_rounds(&args.dir)?
+            .pop()
+            .ok_or_else(|| no_review(&args.dir))
+    };
     let round = args.round.map_or_else(latest, Ok)?;
-    let rounds =
-        Rounds { folder: &args.dir, profile: args.profile, max_rounds: args.max_rounds, bailout: args.enable_bailout };
+    let rounds = Rounds {
+        folder: &args.dir,
+        profile: args.profile,
+        max_rounds: args.max_rounds,
+        bailout: args.enable_bailout,
+    };
     let mut warnings = Vec::new();
     let judgement = rounds.judge(round, &mut warnings)?;
-    args.output.render(&judgement, warnings, Judgement::markdown)
+    args.output
+        .render(&judgement, warnings, Judgement::markdown)
 }
 
 pub fn summary(args: &args::Summary) -> Result<Reply> {
@@ -28,15 +40,36 @@ pub fn summary(args: &args::Summary) -> Result<Reply> {
     if reviewed.is_empty() && args.profile != Profile::Small {
         return Err(no_review(&args.dir));
     }
-    let (rounds, mut warnings) =
-        (Rounds { folder: &args.dir, profile: args.profile, max_rounds: None, bailout: false }, Vec::new());
-    let reviews = reviewed.iter().map(|&round| rounds.review(round, &mut warnings)).collect::<Result<Vec<_>>>()?;
-    let summary = Summary::of(args.profile, reviewed.last().copied().unwrap_or(1), &reviews, args.revisions.as_deref());
-    let output = args.output.or(if args.write { Format::Json } else { Format::Md });
+    let (rounds, mut warnings) = (
+        Rounds {
+            folder: &args.dir,
+            profile: args.profile,
+            max_rounds: None,
+            bailout: false,
+        },
+        Vec::new(),
+    );
+    let reviews = reviewed
+        .iter()
+        .map(|&round| rounds.review(round, &mut warnings))
+        .collect::<Result<Vec<_>>>()?;
+    let summary = Summary::of(
+        args.profile,
+        reviewed.last().copied().unwrap_or(1),
+        &reviews,
+        args.revisions.as_deref(),
+    );
+    let output = args
+        .output
+        .or(if args.write { Format::Json } else { Format::Md });
     let reply = output.render(&summary, warnings, |summary| summary.text.clone())?;
     if !args.write {
         return Ok(reply);
     }
     let plan = Editing::open(&args.dir.join(Layout::PLAN), args.dry_run)?;
-    plan.finish(summary.written_into(&plan.text), reply).map(|reply| Reply { file: None, ..reply })
+    plan.finish(summary.written_into(&plan.text), reply)
+        .map(|reply| Reply {
+            file: None,
+            ..reply
+        })
 }

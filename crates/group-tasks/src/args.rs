@@ -68,6 +68,9 @@ impl Args {
             Format::Sh => plankit_cli::Format::Sh,
             Format::Md | Format::Mermaid | Format::Make => plankit_cli::Format::Md,
         };
-        Output { format: Some(format), get: self.get.clone() }
+        Output {
+            format: Some(format),
+            get: self.get.clone(),
+        }
     }
 }

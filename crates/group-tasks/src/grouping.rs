@@ -48,7 +48,11 @@ impl<'g> Grouping<'g> {
         let plan = graph.plan;
         let group = |tasks: &Vec<usize>| Group {
             tasks: plan.keys(tasks),
-            route: if tasks.len() >= PARALLEL_FROM { "parallel" } else { "sequential" },
+            route: if tasks.len() >= PARALLEL_FROM {
+                "parallel"
+            } else {
+                "sequential"
+            },
         };
         let groups: Vec<Group> = graph.groups(strategy).iter().map(group).collect();
         let edges = graph.edges.iter().map(|edge| Edge {
@@ -57,8 +61,12 @@ impl<'g> Grouping<'g> {
             kind: edge.kind,
             evidence: &edge.evidence,
         });
-        let barrier =
-            |&task: &usize| Some(Barrier { task: plan.key(task), reason: plan.tasks[task].barrier.as_ref()? });
+        let barrier = |&task: &usize| {
+            Some(Barrier {
+                task: plan.key(task),
+                reason: plan.tasks[task].barrier.as_ref()?,
+            })
+        };
         let corrections = graph.corrections().into_iter();
         Self {
             next: groups.first().cloned(),
@@ -66,7 +74,10 @@ impl<'g> Grouping<'g> {
             edges: edges.collect(),
             barriers: graph.order.iter().filter_map(barrier).collect(),
             corrections: corrections
-                .map(|fault| Correction { task: plan.key(fault.task), depends_on: plan.keys(&fault.depends_on()) })
+                .map(|fault| Correction {
+                    task: plan.key(fault.task),
+                    depends_on: plan.keys(&fault.depends_on()),
+                })
                 .collect(),
             critical_path: plan.keys(&graph.critical_path()),
         }
@@ -79,23 +90,25 @@ impl<'g> Grouping<'g> {
         let mut lines = Vec::new();
         for (group, number) in self.groups.iter().zip(1..) {
             lines.push(format!("Group {number} ({})", group.route));
-            let title = |key: &str| plan.named(key).first().map(|&task| inline::one_line(&plan.tasks[task].title));
-            lines.extend(
-                group
-                    .tasks
-                    .iter()
-                    .map(|key| format!("- {key}: {}", inline::shorten(&title(key).unwrap_or_default(), 80))),
-            );
+            let title = |key: &str| {
+                plan.named(key)
+                    .first()
+                    .map(|&task| inline::one_line(&plan.tasks[task].title))
+            };
+            lines.extend(group.tasks.iter().map(|key| {
+                format!(
+                    "- {key}: {}",
+                    inline::shorten(&title(key).unwrap_or_default(), 80)
+                )
+            }));
             lines.push(String::new());
         }
         if !self.edges.is_empty() || !self.barriers.is_empty() {
             lines.push("Why".to_owned());
             lines.extend(self.edges.iter().map(|edge| format!("- {}", edge.evidence)));
-            lines.extend(
-                self.barriers
-                    .iter()
-                    .map(|Barrier { task, reason }| format!("- task {task} runs alone, since {reason}")),
-            );
+            lines.extend(self.barriers.iter().map(|Barrier { task, reason }| {
+                format!("- task {task} runs alone, since {reason}")
+            }));
             lines.push(String::new());
         }
         lines.push(format!("Critical path: {}", self.critical_path.join(" → ")));

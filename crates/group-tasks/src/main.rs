@@ -28,9 +28,13 @@ fn main() -> ExitCode {
             let text = plankit_cli::read(path.as_deref())?;
             let (plan, mut warnings) = if text.is_json() {
                 let status: Status = text.json("the JSON that plan-ticks prints")?;
-                (Plan::new(status.tasks).map_err(|note| text.refuse(note))?, status.warnings)
+                (
+                    Plan::new(status.tasks).map_err(|note| text.refuse(note))?,
+                    status.warnings,
+                )
             } else {
-                let source = Source::read(&text.content, args.dialect).map_err(|note| text.refuse(note))?;
+                let source =
+                    Source::read(&text.content, args.dialect).map_err(|note| text.refuse(note))?;
                 (source.plan, source.warnings)
             };
             warnings.splice(..0, text.warning.clone());
@@ -46,7 +50,8 @@ fn fix(args: &Args, editing: &Editing) -> Result<Reply> {
     let source = Source::read(&editing.text, args.dialect).map_err(|note| editing.refuse(note))?;
     let reply = group(args, &source.plan, source.warnings.clone(), &editing.name)?;
     editing.finish(
-        plankit_plan::fix_claims(&editing.text, args.dialect, args.all).map_err(|note| editing.refuse(note))?,
+        plankit_plan::fix_claims(&editing.text, args.dialect, args.all)
+            .map_err(|note| editing.refuse(note))?,
         reply,
     )
 }
@@ -55,7 +60,11 @@ fn group(args: &Args, plan: &Plan, mut warnings: Vec<Note>, name: &str) -> Resul
     let graph = Graph::of(plan, args.all).map_err(|note| Error::in_file(name, note))?;
     warnings.extend(graph.warnings.iter().cloned());
     for correction in graph.corrections() {
-        let remedy = if args.fix && !args.dry_run { "the claim is withdrawn" } else { "--fix withdraws the claim" };
+        let remedy = if args.fix && !args.dry_run {
+            "the claim is withdrawn"
+        } else {
+            "--fix withdraws the claim"
+        };
         let message = format!(
             "task {} is not independent: {}; {remedy}",
             plan.key(correction.task),
@@ -64,10 +73,14 @@ fn group(args: &Args, plan: &Plan, mut warnings: Vec<Note>, name: &str) -> Resul
         warnings.push(Note::at(plan.tasks[correction.task].line, message));
     }
     let grouping = Grouping::of(&graph, args.strategy);
-    let reply = args.output().render(&grouping, warnings, |grouping| match args.format {
-        Format::Mermaid => mermaid::draw(&graph, args.strategy),
-        Format::Make => make::rules(&graph, args.strategy),
-        _ => grouping.markdown(plan),
-    })?;
-    Ok(reply.about(name).answer(!args.check || grouping.corrections.is_empty()))
+    let reply = args
+        .output()
+        .render(&grouping, warnings, |grouping| match args.format {
+            Format::Mermaid => mermaid::draw(&graph, args.strategy),
+            Format::Make => make::rules(&graph, args.strategy),
+            _ => grouping.markdown(plan),
+        })?;
+    Ok(reply
+        .about(name)
+        .answer(!args.check || grouping.corrections.is_empty()))
 }

@@ -17,14 +17,22 @@ pub fn rules(graph: &Graph, strategy: Strategy) -> String {
     let plan = graph.plan;
     let target = |task: usize| {
         let is_safe = |c: char| c.is_ascii_alphanumeric() || ".-@".contains(c);
-        let escaped =
-            plan.key(task).chars().map(|c| if is_safe(c) { c.to_string() } else { format!("_{:x}_", u32::from(c)) });
+        let escaped = plan.key(task).chars().map(|c| {
+            if is_safe(c) {
+                c.to_string()
+            } else {
+                format!("_{:x}_", u32::from(c))
+            }
+        });
         format!("plankit-task-{}", escaped.collect::<String>())
     };
     // A parent whose children are all done is still to be finished.
     let has_rule = |task: usize| graph.includes(task) || !plan.tasks[task].done;
     let mut needs: Vec<Vec<String>> = vec![Vec::new(); plan.tasks.len()];
-    graph.edges.iter().for_each(|edge| needs[edge.task].push(target(edge.depends_on)));
+    graph
+        .edges
+        .iter()
+        .for_each(|edge| needs[edge.task].push(target(edge.depends_on)));
     let mut out = PREAMBLE.to_owned();
     let mut rule = |name: String, needs: &[String], recipe: String| {
         let needs: String = needs.iter().flat_map(|need| [" ", need]).collect();
@@ -33,10 +41,18 @@ pub fn rules(graph: &Graph, strategy: Strategy) -> String {
 
     for (pair, number) in graph.stages(strategy).windows(2).zip(1..) {
         let gate = format!("plankit-gate-{number}");
-        pair[1].iter().for_each(|&task| needs[task].push(gate.clone()));
-        rule(gate, &pair[0].iter().map(|&task| target(task)).collect::<Vec<_>>(), String::new());
+        pair[1]
+            .iter()
+            .for_each(|&task| needs[task].push(gate.clone()));
+        rule(
+            gate,
+            &pair[0].iter().map(|&task| target(task)).collect::<Vec<_>>(),
+            String::new(),
+        );
     }
-    let tasks: Vec<usize> = (0..plan.tasks.len()).filter(|&task| has_rule(task)).collect();
+    let tasks: Vec<usize> = (0..plan.tasks.len())
+        .filter(|&task| has_rule(task))
+        .collect();
     let mut children: Vec<Vec<String>> = vec![Vec::new(); plan.tasks.len()];
     for &task in &tasks {
         if let Some(parent) = plan.parent(task).filter(|&parent| has_rule(parent)) {
@@ -47,12 +63,28 @@ pub fn rules(graph: &Graph, strategy: Strategy) -> String {
     for &task in &tasks {
         let id = shell_quote(&inline::one_line(plan.key(task))).replace('$', "$$");
         if plan.is_leaf(task) {
-            rule(target(task), &needs[task], format!("\t@$(PLANKIT_RUN) {id}\n"));
+            rule(
+                target(task),
+                &needs[task],
+                format!("\t@$(PLANKIT_RUN) {id}\n"),
+            );
         } else {
-            rule(format!("{}_start", target(task)), &needs[task], String::new());
-            rule(target(task), &children[task], format!("\t@$(PLANKIT_FINISH) {id}\n"));
+            rule(
+                format!("{}_start", target(task)),
+                &needs[task],
+                String::new(),
+            );
+            rule(
+                target(task),
+                &children[task],
+                format!("\t@$(PLANKIT_FINISH) {id}\n"),
+            );
         }
     }
-    rule("plankit-all".to_owned(), &tasks.iter().map(|&task| target(task)).collect::<Vec<_>>(), "\t@:\n".to_owned());
+    rule(
+        "plankit-all".to_owned(),
+        &tasks.iter().map(|&task| target(task)).collect::<Vec<_>>(),
+        "\t@:\n".to_owned(),
+    );
     out
 }

@@ -10,14 +10,20 @@ const STYLES: &str = "  classDef done fill:#d3f9d8,stroke:#2b8a3e,color:#000
 
 pub fn draw(graph: &Graph, strategy: Strategy) -> String {
     let plan = graph.plan;
-    let ready = Graph::pending(plan).map(|pending| pending.ready()).unwrap_or_default();
+    let ready = Graph::pending(plan)
+        .map(|pending| pending.ready())
+        .unwrap_or_default();
     let node = |task: usize| {
         let state = match ready.binary_search(&task) {
             _ if plan.tasks[task].done => "done",
             Ok(_) => "ready",
             Err(_) => "blocked",
         };
-        let label = format!("{}: {}", plan.key(task), inline::shorten(&inline::one_line(&plan.tasks[task].title), 60));
+        let label = format!(
+            "{}: {}",
+            plan.key(task),
+            inline::shorten(&inline::one_line(&plan.tasks[task].title), 60)
+        );
         format!("t{task}[\"{}\"]:::{state}", escape(&label))
     };
     let mut lines = vec!["flowchart LR".to_owned()];
@@ -31,15 +37,26 @@ pub fn draw(graph: &Graph, strategy: Strategy) -> String {
     let parents = (0..plan.tasks.len()).filter(|&task| graph.includes(task) && !plan.is_leaf(task));
     lines.extend(parents.map(|task| format!("  {}", node(task))));
     for task in (0..plan.tasks.len()).filter(|&task| graph.includes(task)) {
-        lines.extend(plan.parent(task).map(|parent| format!("  t{task} --o t{parent}")));
+        lines.extend(
+            plan.parent(task)
+                .map(|parent| format!("  t{task} --o t{parent}")),
+        );
     }
     for edge in &graph.edges {
-        let arrow = if edge.kind == EdgeKind::SharedFile { "-.->" } else { "-->" };
+        let arrow = if edge.kind == EdgeKind::SharedFile {
+            "-.->"
+        } else {
+            "-->"
+        };
         lines.push(format!("  t{} {arrow} t{}", edge.depends_on, edge.task));
     }
     // A barrier is an order too; without it, a plan with no edges would look all parallel.
     for pair in graph.stages(strategy).windows(2) {
-        let last = pair[0].iter().map(|&task| group_of[task]).max().unwrap_or(0);
+        let last = pair[0]
+            .iter()
+            .map(|&task| group_of[task])
+            .max()
+            .unwrap_or(0);
         lines.push(format!("  g{last} ==> g{}", last + 1));
     }
     lines.join("\n") + "\n" + STYLES
@@ -52,7 +69,11 @@ fn escape(label: &str) -> String {
     let mut colons = 0;
     let escape = |c: char| {
         colons += usize::from(c == ':');
-        if is_plain(c) || (c == ':' && colons == 1) { c.to_string() } else { format!("#{};", u32::from(c)) }
+        if is_plain(c) || (c == ':' && colons == 1) {
+            c.to_string()
+        } else {
+            format!("#{};", u32::from(c))
+        }
     };
     label.chars().filter(|&c| c != '`').map(escape).collect()
 }

@@ -11,7 +11,12 @@ use plankit_cli::Output;
 /// $QUOIN_ARTIFACT_ROOT; else, walking up, the artifact_root of a .quoin-workspace.json or a folder that holds
 /// .workflow_artifacts; else the start.
 #[derive(Debug, Parser)]
-#[command(name = "path-resolve", version, args_conflicts_with_subcommands = true, args_override_self = true)]
+#[command(
+    name = "path-resolve",
+    version,
+    args_conflicts_with_subcommands = true,
+    args_override_self = true
+)]
 #[command(
     disable_help_subcommand = true,
     after_help = "Examples:

@@ -51,8 +51,12 @@ fn main() -> ExitCode {
 
 fn resolve(args: &Args) -> Result<Reply> {
     let mut warnings = Vec::new();
-    let root = plankit_store::project_root(args.project_root.as_deref(), &args.start, &mut warnings)?;
-    let outer = args.verify_root.then(|| plankit_store::enclosing_root(&root)).flatten();
+    let root =
+        plankit_store::project_root(args.project_root.as_deref(), &args.start, &mut warnings)?;
+    let outer = args
+        .verify_root
+        .then(|| plankit_store::enclosing_root(&root))
+        .flatten();
     warnings.extend(outer.map(|outer| {
         Note::new(format!(
             "{} holds {ARTIFACTS}/ too, above the root {}; keep one of them",
@@ -60,14 +64,27 @@ fn resolve(args: &Args) -> Result<Reply> {
             root.display()
         ))
     }));
-    let (output, status) = (args.output.or(Format::Md), if outer.is_some() { 3 } else { 0 });
+    let (output, status) = (
+        args.output.or(Format::Md),
+        if outer.is_some() { 3 } else { 0 },
+    );
     if args.print_project_root {
-        let reply = output.render(&Root { project_root: root.clone() }, warnings, |_| root.display().to_string())?;
+        let reply = output.render(
+            &Root {
+                project_root: root.clone(),
+            },
+            warnings,
+            |_| root.display().to_string(),
+        )?;
         return Ok(Reply { status, ..reply });
     }
 
     let (task, stage) = request(args)?;
-    let mut layout = Layout { root, task: task.parse()?, stage: None };
+    let mut layout = Layout {
+        root,
+        task: task.parse()?,
+        stage: None,
+    };
     match stage.map(|stage| layout.clone().at_stage(&stage, &mut warnings)) {
         Some(Err(Error::Input(fault))) if args.fallback => {
             warnings.push(Note::new(format!("{fault} (using the task's own folder)")))
@@ -85,7 +102,9 @@ fn resolve(args: &Args) -> Result<Reply> {
         memory_dir: layout.memory_dir(),
         project_root: layout.root,
     };
-    let reply = output.render(&paths, warnings, |paths| paths.task_dir.display().to_string())?;
+    let reply = output.render(&paths, warnings, |paths| {
+        paths.task_dir.display().to_string()
+    })?;
     if args.create && status == 0 {
         plankit_store::create_folder(&paths.task_dir)?;
     }
@@ -96,17 +115,24 @@ fn resolve(args: &Args) -> Result<Reply> {
 fn request(args: &Args) -> Result<(String, Option<String>)> {
     match (&args.task, &args.triage) {
         (Some(task), None) => Ok((task.clone(), args.stage.clone())),
-        (None, None) if args.stage.is_some() || args.project_root.is_some() || io::stdin().is_terminal() => {
-            Err(Error::input("no task; give --task NAME, or pipe triage in with - (see --help)"))
+        (None, None)
+            if args.stage.is_some() || args.project_root.is_some() || io::stdin().is_terminal() =>
+        {
+            Err(Error::input(
+                "no task; give --task NAME, or pipe triage in with - (see --help)",
+            ))
         }
         (task, path) => {
-            let triaged: Triaged =
-                plankit_cli::read(path.as_deref())?.json("the JSON that triage prints, or --task NAME")?;
+            let triaged: Triaged = plankit_cli::read(path.as_deref())?
+                .json("the JSON that triage prints, or --task NAME")?;
             let stage = triaged.stage.map(|stage| match stage {
                 Stage::Number(number) => number.to_string(),
                 Stage::Name(name) => name,
             });
-            Ok((task.clone().unwrap_or(triaged.task), args.stage.clone().or(stage)))
+            Ok((
+                task.clone().unwrap_or(triaged.task),
+                args.stage.clone().or(stage),
+            ))
         }
     }
 }

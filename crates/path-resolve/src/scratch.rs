@@ -11,7 +11,13 @@ use serde::Serialize;
 use crate::args::Scratch;
 
 /// Folders that agents are known to leave in a repository until the disk fills.
-const FORBIDDEN: &[&str] = &[".review-data", ".review-worktrees", ".worktrees", ".copilot-tmp", ".opencode/worktrees"];
+const FORBIDDEN: &[&str] = &[
+    ".review-data",
+    ".review-worktrees",
+    ".worktrees",
+    ".copilot-tmp",
+    ".opencode/worktrees",
+];
 
 #[derive(Serialize)]
 #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
@@ -29,25 +35,46 @@ struct Audit {
 pub fn run(args: &Scratch) -> Result<Reply> {
     if let Some(repository) = &args.audit {
         let audit = audit(repository)?;
-        let list = |audit: &Audit| audit.forbidden.iter().map(|path| format!("{}\n", path.display())).collect();
-        return Ok(args.output.or(Format::Md).render(&audit, Vec::new(), list)?.answer(audit.forbidden.is_empty()));
+        let list = |audit: &Audit| {
+            audit
+                .forbidden
+                .iter()
+                .map(|path| format!("{}\n", path.display()))
+                .collect()
+        };
+        return Ok(args
+            .output
+            .or(Format::Md)
+            .render(&audit, Vec::new(), list)?
+            .answer(audit.forbidden.is_empty()));
     }
     let from_environment = || {
-        ["CLAUDE_SESSION_ID", "SESSION_ID"].into_iter().find_map(|name| env::var(name).ok().filter(|id| !id.is_empty()))
+        ["CLAUDE_SESSION_ID", "SESSION_ID"]
+            .into_iter()
+            .find_map(|name| env::var(name).ok().filter(|id| !id.is_empty()))
     };
     let sid = args
         .sid
         .clone()
         .or_else(from_environment)
         .ok_or_else(|| Error::input("no session id; give --sid, or set $CLAUDE_SESSION_ID"))?;
-    let (slot, preset) = (args.slot.as_deref().unwrap_or_default(), |name: &str| env::var_os(name).map(PathBuf::from));
+    let (slot, preset) = (args.slot.as_deref().unwrap_or_default(), |name: &str| {
+        env::var_os(name).map(PathBuf::from)
+    });
     let workspace = workspace(&home()?, &sid, args.issue.unwrap_or_default(), slot, preset)?;
     args.output.or(Format::Md).render(
         &workspace,
         Vec::new(),
-        |Workspace { worktree_base, cargo_target_dir, critic_worktree }| {
-            let (base, target, worktree) =
-                (worktree_base.display(), cargo_target_dir.display(), critic_worktree.display());
+        |Workspace {
+             worktree_base,
+             cargo_target_dir,
+             critic_worktree,
+         }| {
+            let (base, target, worktree) = (
+                worktree_base.display(),
+                cargo_target_dir.display(),
+                critic_worktree.display(),
+            );
             format!("WORKTREE_BASE={base}\nCARGO_TARGET_DIR={target}\nCRITIC_WORKTREE={worktree}")
         },
     )
@@ -56,8 +83,9 @@ pub fn run(args: &Scratch) -> Result<Reply> {
 /// From the passwd entry, because anything may have changed `$HOME`.
 fn home() -> Result<PathBuf> {
     let user = User::from_uid(Uid::current()).ok().flatten();
-    user.map(|user| user.dir)
-        .ok_or_else(|| Error::Environment("this user has no passwd entry, and so no home".to_owned()))
+    user.map(|user| user.dir).ok_or_else(|| {
+        Error::Environment("this user has no passwd entry, and so no home".to_owned())
+    })
 }
 
 fn workspace(
@@ -78,9 +106,13 @@ fn workspace(
         }
     }
     // `~/data` may be a link to a larger disk, but nothing below it may lead elsewhere.
-    let base = resolve(&home.join("data"))?.join(sid).join(format!("plan-{issue}"));
+    let base = resolve(&home.join("data"))?
+        .join(sid)
+        .join(format!("plan-{issue}"));
     let inside = |name: &str, default: PathBuf| {
-        let given = preset(name).filter(|path| !path.as_os_str().is_empty()).unwrap_or(default);
+        let given = preset(name)
+            .filter(|path| !path.as_os_str().is_empty())
+            .unwrap_or(default);
         let real = resolve(&given)?;
         if given.is_absolute() && real.starts_with(&base) {
             return Ok(real);
@@ -99,16 +131,32 @@ fn workspace(
 }
 
 fn audit(repository: &Path) -> Result<Audit> {
-    repository.read_dir().map_err(|error| Error::io(repository, "read", &error))?;
+    repository
+        .read_dir()
+        .map_err(|error| Error::io(repository, "read", &error))?;
     let repository = resolve(repository)?;
-    let mut forbidden: Vec<PathBuf> =
-        FORBIDDEN.iter().map(|name| repository.join(name)).filter(|path| path.is_dir()).collect();
-    let prefix = format!("{}-pr", repository.file_name().unwrap_or_default().display());
+    let mut forbidden: Vec<PathBuf> = FORBIDDEN
+        .iter()
+        .map(|name| repository.join(name))
+        .filter(|path| path.is_dir())
+        .collect();
+    let prefix = format!(
+        "{}-pr",
+        repository.file_name().unwrap_or_default().display()
+    );
     let is_checkout = |path: &PathBuf| {
-        let number = path.file_name().and_then(|name| name.to_str()?.strip_prefix(&prefix));
-        number.is_some_and(|number| number.trim_start_matches('-').parse::<u64>().is_ok()) && path.is_dir()
+        let number = path
+            .file_name()
+            .and_then(|name| name.to_str()?.strip_prefix(&prefix));
+        number.is_some_and(|number| number.trim_start_matches('-').parse::<u64>().is_ok())
+            && path.is_dir()
     };
-    let siblings = repository.parent().and_then(|parent| parent.read_dir().ok()).into_iter().flatten().flatten();
+    let siblings = repository
+        .parent()
+        .and_then(|parent| parent.read_dir().ok())
+        .into_iter()
+        .flatten()
+        .flatten();
     forbidden.extend(siblings.map(|entry| entry.path()).filter(is_checkout));
     forbidden.sort();
     Ok(Audit { forbidden })

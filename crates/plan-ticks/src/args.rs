@@ -12,7 +12,12 @@ use plankit_plan::{ConcernKind, DIALECTS, Dialect};
 /// With no command it prints the plan's status. A command that edits changes only the bytes it must, under a lock.
 /// Given - for the plan, it is a filter and prints the edited Markdown.
 #[derive(Debug, Parser)]
-#[command(name = "plan-ticks", version, args_conflicts_with_subcommands = true, disable_help_subcommand = true)]
+#[command(
+    name = "plan-ticks",
+    version,
+    args_conflicts_with_subcommands = true,
+    disable_help_subcommand = true
+)]
 #[command(after_help = "Examples:
   plan-ticks plan.md --format md
   plan-ticks tick plan.md 1.2 1.3
@@ -280,7 +285,12 @@ pub struct Report {
     #[arg(long, value_name = "CMD", requires = "is_final")]
     pub verify: Option<String>,
     /// The line that the command printed
-    #[arg(long, value_name = "LINE", requires = "verify", allow_hyphen_values = true)]
+    #[arg(
+        long,
+        value_name = "LINE",
+        requires = "verify",
+        allow_hyphen_values = true
+    )]
     pub result: Option<String>,
     #[command(flatten)]
     pub common: Common,
@@ -288,7 +298,11 @@ pub struct Report {
 
 fn seconds(text: &str) -> Result<u64, &'static str> {
     let mut units = [('s', 1), ('m', 60), ('h', 3600), ('d', 86_400)].into_iter();
-    let (number, unit) = units.find_map(|(letter, unit)| Some((text.strip_suffix(letter)?, unit))).unwrap_or((text, 1));
+    let (number, unit) = units
+        .find_map(|(letter, unit)| Some((text.strip_suffix(letter)?, unit)))
+        .unwrap_or((text, 1));
     let number = number.parse::<u32>().ok().filter(|&number| number > 0);
-    number.map(|number| u64::from(number) * unit).ok_or("give a time such as 90, 15m or 2h")
+    number
+        .map(|number| u64::from(number) * unit)
+        .ok_or("give a time such as 90, 15m or 2h")
 }

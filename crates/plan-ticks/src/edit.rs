@@ -33,8 +33,11 @@ pub fn untick(args: &Marks) -> Result<Reply> {
 fn mark(args: &Marks, tick: Option<&Tick>) -> Result<Reply> {
     let editing = Editing::open(&args.plan, args.dry_run)?;
     let before = read(&editing, &editing.text, &args.common)?;
-    let tasks: Vec<usize> =
-        args.ids.iter().map(|id| before.plan.find(id).map_err(|note| editing.refuse(note))).collect::<Result<_>>()?;
+    let tasks: Vec<usize> = args
+        .ids
+        .iter()
+        .map(|id| before.plan.find(id).map_err(|note| editing.refuse(note)))
+        .collect::<Result<_>>()?;
     let edited = match (args.step, &tasks[..]) {
         (None, _) => before.set_done(&tasks, tick.is_some()),
         (Some(step), &[task]) => before.set_step(task, step, tick.is_some()),
@@ -44,18 +47,31 @@ fn mark(args: &Marks, tick: Option<&Tick>) -> Result<Reply> {
     let after = read(&editing, &edited, &args.common)?;
 
     // A last step finishes its task too, so the guards look at the outcome and not at the flags.
-    let finished = || tasks.iter().copied().filter(|&task| after.plan.tasks[task].done);
-    let concerns: Vec<&Concern> =
-        finished().flat_map(|task| after.concerns_of(task)).filter(|concern| concern.is_blocking()).collect();
+    let finished = || {
+        tasks
+            .iter()
+            .copied()
+            .filter(|&task| after.plan.tasks[task].done)
+    };
+    let concerns: Vec<&Concern> = finished()
+        .flat_map(|task| after.concerns_of(task))
+        .filter(|concern| concern.is_blocking())
+        .collect();
     let resolves = tick.is_some_and(|tick| tick.resolve);
-    let mut refused: Vec<Note> =
-        concerns.iter().filter(|_| tick.is_some() && !resolves).map(|concern| concern.note()).collect();
+    let mut refused: Vec<Note> = concerns
+        .iter()
+        .filter(|_| tick.is_some() && !resolves)
+        .map(|concern| concern.note())
+        .collect();
     if tick.is_some_and(|tick| tick.require_files) {
         refused.extend(finished().flat_map(|task| absent_files(&after, task, &editing)));
     }
     let outcome = if refused.is_empty() { &after } else { &before };
     let total = outcome.plan.tasks.len();
-    let (done, warnings) = (total - outcome.plan.pending().len(), outcome.warnings.clone());
+    let (done, warnings) = (
+        total - outcome.plan.pending().len(),
+        outcome.warnings.clone(),
+    );
     let claims = editing
         .file
         .as_ref()
@@ -78,12 +94,21 @@ fn mark(args: &Marks, tick: Option<&Tick>) -> Result<Reply> {
             Some(_) => "Ticked",
             None => "Unticked",
         };
-        let step = args.step.map(|step| format!("step {step} of ")).unwrap_or_default();
-        format!("{verb} {step}{}: {done}/{total} tasks done", brief_list(&marked.ids))
+        let step = args
+            .step
+            .map(|step| format!("step {step} of "))
+            .unwrap_or_default();
+        format!(
+            "{verb} {step}{}: {done}/{total} tasks done",
+            brief_list(&marked.ids)
+        )
     })?;
     if !marked.refused.is_empty() {
         // A filter still passes the plan on, so that a redirect loses nothing.
-        return editing.finish(editing.text.clone(), reply.answer(false).because(marked.refused));
+        return editing.finish(
+            editing.text.clone(),
+            reply.answer(false).because(marked.refused),
+        );
     }
     let reply = editing.finish(edited, reply)?;
     if let (Some(file), Some(Ok(claims))) = (&editing.file, claims) {
@@ -93,17 +118,32 @@ fn mark(args: &Marks, tick: Option<&Tick>) -> Result<Reply> {
 }
 
 fn absent_files(source: &Source, task: usize, editing: &Editing) -> Vec<Note> {
-    let above_plan = editing.file.iter().flat_map(|file| file.path.ancestors().skip(1));
+    let above_plan = editing
+        .file
+        .iter()
+        .flat_map(|file| file.path.ancestors().skip(1));
     let mut roots = vec![Path::new(".")];
     // A plan in a worktree or in `docs/plans` names files from the top of its repository.
-    roots.extend(above_plan.clone().find(|folder| folder.join(".git").exists()).or(above_plan.clone().next()));
+    roots.extend(
+        above_plan
+            .clone()
+            .find(|folder| folder.join(".git").exists())
+            .or(above_plan.clone().next()),
+    );
     let task = &source.plan.tasks[task];
-    let is_absent =
-        |file: &&String| !file.contains(['*', '<', '{']) && !roots.iter().any(|root| root.join(file).exists());
+    let is_absent = |file: &&String| {
+        !file.contains(['*', '<', '{']) && !roots.iter().any(|root| root.join(file).exists())
+    };
     let absent = task.creates.iter().filter(is_absent);
     absent
         .map(|file| {
-            Note::at(task.line, format!("task {} creates {file}, which is absent; finish the task first", task.id))
+            Note::at(
+                task.line,
+                format!(
+                    "task {} creates {file}, which is absent; finish the task first",
+                    task.id
+                ),
+            )
         })
         .collect()
 }
@@ -120,8 +160,14 @@ struct Noted<'a> {
 pub fn concern(args: &args::Concern) -> Result<Reply> {
     let editing = Editing::open(&args.plan, args.dry_run)?;
     let source = read(&editing, &editing.text, &args.common)?;
-    let task = source.plan.find(&args.id).map_err(|note| editing.refuse(note))?;
-    let (kind, text) = (args.kind.unwrap_or(ConcernKind::UNSTATED), args.text.as_deref().unwrap_or_default());
+    let task = source
+        .plan
+        .find(&args.id)
+        .map_err(|note| editing.refuse(note))?;
+    let (kind, text) = (
+        args.kind.unwrap_or(ConcernKind::UNSTATED),
+        args.text.as_deref().unwrap_or_default(),
+    );
     let (edited, resolved) = if args.resolve {
         let is_picked = |concern: &&Concern| match args.kind {
             Some(kind) => concern.kind == kind.name && concern.text.contains(text),
@@ -130,21 +176,41 @@ pub fn concern(args: &args::Concern) -> Result<Reply> {
         };
         let picked: Vec<&Concern> = source.concerns_of(task).filter(is_picked).collect();
         if picked.is_empty() && (args.kind.is_some() || !text.is_empty()) {
-            return Err(
-                editing.refuse(Note::new(format!("task {} has no such concern; see `--get concerns`", args.id)))
-            );
+            return Err(editing.refuse(Note::new(format!(
+                "task {} has no such concern; see `--get concerns`",
+                args.id
+            ))));
         }
-        (source.resolve(picked.iter().copied()), picked.iter().filter(|concern| !concern.resolved).count())
+        (
+            source.resolve(picked.iter().copied()),
+            picked.iter().filter(|concern| !concern.resolved).count(),
+        )
     } else {
-        (source.add_concern(task, kind, text).map_err(|note| editing.refuse(note))?, 0)
+        (
+            source
+                .add_concern(task, kind, text)
+                .map_err(|note| editing.refuse(note))?,
+            0,
+        )
     };
     let id = source.plan.key(task);
-    let noted = Noted { id, kind: kind.name, action: kind.action, resolved, changed: edited != editing.text };
-    let reply = args.common.output.render(&noted, source.warnings.clone(), |_| match kind.action {
-        _ if args.resolve => format!("Resolved {resolved} concern(s) of task {id}."),
-        Action::FixNow => format!("fix-now: task {id} cannot be ticked until this is resolved."),
-        Action::Carry => "carry: left for the final review.".to_owned(),
-        Action::Record => "record: noted as future work.".to_owned(),
-    })?;
+    let noted = Noted {
+        id,
+        kind: kind.name,
+        action: kind.action,
+        resolved,
+        changed: edited != editing.text,
+    };
+    let reply = args
+        .common
+        .output
+        .render(&noted, source.warnings.clone(), |_| match kind.action {
+            _ if args.resolve => format!("Resolved {resolved} concern(s) of task {id}."),
+            Action::FixNow => {
+                format!("fix-now: task {id} cannot be ticked until this is resolved.")
+            }
+            Action::Carry => "carry: left for the final review.".to_owned(),
+            Action::Record => "record: noted as future work.".to_owned(),
+        })?;
     editing.finish(edited, reply)
 }

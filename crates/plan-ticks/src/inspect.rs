@@ -59,7 +59,9 @@ pub fn status(path: Option<&Path>, common: &Common) -> Result<Reply> {
             concerns: &source.concerns,
             tasks: &plan.tasks,
         };
-        common.output.render(&status, warnings, |_| progress.markdown(now))
+        common
+            .output
+            .render(&status, warnings, |_| progress.markdown(now))
     })
 }
 
@@ -73,27 +75,48 @@ struct Checked {
 pub fn check(args: &Check) -> Result<Reply> {
     reading(args.plan.as_deref(), &args.common, |source, text| {
         let plan = &source.plan;
-        let roots: Vec<usize> =
-            args.ids.iter().map(|id| plan.find(id).map_err(|note| text.refuse(note))).collect::<Result<_>>()?;
+        let roots: Vec<usize> = args
+            .ids
+            .iter()
+            .map(|id| plan.find(id).map_err(|note| text.refuse(note)))
+            .collect::<Result<_>>()?;
         let (mut pending, mut doubts) = (plan.pending(), source.doubts());
         if !roots.is_empty() {
             let under = plan.under(&roots);
             pending.retain(|&task| under[task]);
-            let is_asked =
-                |concern: &&Concern| concern.is_blocking() && plan.named(&concern.task).iter().any(|&task| under[task]);
-            doubts = source.concerns.iter().filter(is_asked).map(Concern::note).collect();
+            let is_asked = |concern: &&Concern| {
+                concern.is_blocking() && plan.named(&concern.task).iter().any(|&task| under[task])
+            };
+            doubts = source
+                .concerns
+                .iter()
+                .filter(is_asked)
+                .map(Concern::note)
+                .collect();
         }
-        let checked = Checked { ok: pending.is_empty() && doubts.is_empty(), pending: plan.keys(&pending), doubts };
+        let checked = Checked {
+            ok: pending.is_empty() && doubts.is_empty(),
+            pending: plan.keys(&pending),
+            doubts,
+        };
         let verdict = match &checked.pending[..] {
             _ if checked.ok => "done".to_owned(),
-            [] => format!("not done: every task is ticked, but {} line(s) may hold open work", checked.doubts.len()),
+            [] => format!(
+                "not done: every task is ticked, but {} line(s) may hold open work",
+                checked.doubts.len()
+            ),
             pending => format!("not done: {}", brief_list(pending)),
         };
-        let concerns = checked
-            .doubts
-            .iter()
-            .filter(|doubt| source.unread.binary_search_by_key(&doubt.line, |note| note.line).is_err());
-        let reasons: Vec<Note> = concerns.cloned().chain((!checked.ok).then(|| Note::new(&verdict))).collect();
+        let concerns = checked.doubts.iter().filter(|doubt| {
+            source
+                .unread
+                .binary_search_by_key(&doubt.line, |note| note.line)
+                .is_err()
+        });
+        let reasons: Vec<Note> = concerns
+            .cloned()
+            .chain((!checked.ok).then(|| Note::new(&verdict)))
+            .collect();
         Ok(args
             .common
             .output
@@ -113,10 +136,24 @@ struct Shown<'a> {
 
 pub fn show(args: &Show) -> Result<Reply> {
     reading(Some(&args.plan), &args.common, |source, text| {
-        let task = source.plan.find(&args.id).map_err(|note| text.refuse(note))?;
-        let text = if args.context { source.show_with_context(task) } else { source.show(task).to_owned() };
-        let shown = Shown { task: &source.plan.tasks[task], is_parent: !source.plan.is_leaf(task), text };
-        args.common.output.or(Format::Md).render(&shown, source.warnings.clone(), |shown| shown.text.clone())
+        let task = source
+            .plan
+            .find(&args.id)
+            .map_err(|note| text.refuse(note))?;
+        let text = if args.context {
+            source.show_with_context(task)
+        } else {
+            source.show(task).to_owned()
+        };
+        let shown = Shown {
+            task: &source.plan.tasks[task],
+            is_parent: !source.plan.is_leaf(task),
+            text,
+        };
+        args.common
+            .output
+            .or(Format::Md)
+            .render(&shown, source.warnings.clone(), |shown| shown.text.clone())
     })
 }
 
@@ -130,17 +167,30 @@ pub fn lint(args: &Lint) -> Result<Reply> {
     reading(args.plan.as_deref(), &args.common, |source, _| {
         let mut problems = source.lint();
         problems.retain(|problem| !args.tbd_only || problem.kind == ProblemKind::Tbd);
-        let linted = Linted { ok: problems.is_empty(), problems };
+        let linted = Linted {
+            ok: problems.is_empty(),
+            problems,
+        };
         let markdown = |linted: &Linted| match &linted.problems[..] {
             [] => "No problems.".to_owned(),
-            problems => {
-                problems.iter().map(|problem| format!("- line {}: {}\n", problem.line, problem.message)).collect()
-            }
+            problems => problems
+                .iter()
+                .map(|problem| format!("- line {}: {}\n", problem.line, problem.message))
+                .collect(),
         };
-        let reply = args.common.output.render(&linted, source.warnings.clone(), markdown)?.answer(linted.ok);
-        let is_printed = args.common.output.format == Some(Format::Md) && args.common.output.get.is_none();
+        let reply = args
+            .common
+            .output
+            .render(&linted, source.warnings.clone(), markdown)?
+            .answer(linted.ok);
+        let is_printed =
+            args.common.output.format == Some(Format::Md) && args.common.output.get.is_none();
         Ok(reply.because(
-            linted.problems.iter().filter(|_| !is_printed).map(|problem| Note::at(problem.line, &problem.message)),
+            linted
+                .problems
+                .iter()
+                .filter(|_| !is_printed)
+                .map(|problem| Note::at(problem.line, &problem.message)),
         ))
     })
 }

@@ -41,7 +41,8 @@ fn reading(
     answer: impl FnOnce(&Source, &Text) -> Result<Reply>,
 ) -> Result<Reply> {
     let text = plankit_cli::read(path)?;
-    let mut source = Source::read(&text.content, common.dialect).map_err(|note| text.refuse(note))?;
+    let mut source =
+        Source::read(&text.content, common.dialect).map_err(|note| text.refuse(note))?;
     source.warnings.splice(..0, text.warning.clone());
     Ok(answer(&source, &text)?.about(&text.name))
 }

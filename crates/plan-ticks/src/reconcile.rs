@@ -38,12 +38,15 @@ struct Changes<'a> {
 
 pub fn reconcile(args: &Reconcile) -> Result<Reply> {
     if is_stdin(&args.plan) && is_stdin(&args.board) {
-        return Err(Error::input("only one input can be -; give a path for the plan or the board"));
+        return Err(Error::input(
+            "only one input can be -; give a path for the plan or the board",
+        ));
     }
     let board = plankit_cli::read(Some(&args.board))?;
     let cards: Vec<Card> = board.json(r#"a list such as [{"id": "1", "status": "pending"}]"#)?;
     reading(Some(&args.plan), &args.common, |source, _| {
-        let (plan, mut warnings, mut changes) = (&source.plan, source.warnings.clone(), Changes::default());
+        let (plan, mut warnings, mut changes) =
+            (&source.plan, source.warnings.clone(), Changes::default());
         let mut statuses = vec![None; plan.tasks.len()];
         for card in cards {
             let id = match card.id {
@@ -51,8 +54,13 @@ pub fn reconcile(args: &Reconcile) -> Result<Reply> {
                 CardId::Number(id) => id.to_string(),
             };
             if let &[task] = plan.named(id.trim()) {
-                if statuses[task].replace(inline::label(&card.status).replace(' ', "_")).is_some() {
-                    return Err(board.refuse(Note::new(format!("task {id} is on the board twice; remove one"))));
+                if statuses[task]
+                    .replace(inline::label(&card.status).replace(' ', "_"))
+                    .is_some()
+                {
+                    return Err(board.refuse(Note::new(format!(
+                        "task {id} is on the board twice; remove one"
+                    ))));
                 }
             } else {
                 warnings.push(Note::new(format!(
@@ -72,7 +80,11 @@ pub fn reconcile(args: &Reconcile) -> Result<Reply> {
             } else {
                 "pending"
             };
-            let change = Change { id: plan.key(at), title: &task.title, status };
+            let change = Change {
+                id: plan.key(at),
+                title: &task.title,
+                status,
+            };
             match &statuses[at] {
                 None => changes.create.push(change),
                 Some(shown) if shown != status => changes.update.push(change),
@@ -80,11 +92,18 @@ pub fn reconcile(args: &Reconcile) -> Result<Reply> {
             }
         }
         args.common.output.render(&changes, warnings, |changes| {
-            let line =
-                |verb: &str, Change { id, title, status }: &Change| format!("- {verb} {id} as {status}: {title}\n");
+            let line = |verb: &str, Change { id, title, status }: &Change| {
+                format!("- {verb} {id} as {status}: {title}\n")
+            };
             let created = changes.create.iter().map(|change| line("Create", change));
-            let lines: String = created.chain(changes.update.iter().map(|change| line("Mark", change))).collect();
-            if lines.is_empty() { "Every task is right on the board.".to_owned() } else { lines }
+            let lines: String = created
+                .chain(changes.update.iter().map(|change| line("Mark", change)))
+                .collect();
+            if lines.is_empty() {
+                "Every task is right on the board.".to_owned()
+            } else {
+                lines
+            }
         })
     })
 }

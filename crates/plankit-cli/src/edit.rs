@@ -21,10 +21,20 @@ impl Editing {
     pub fn open(path: &Path, dry_run: bool) -> Result<Self> {
         if input::is_stdin(path) {
             let text = input::read(Some(path))?;
-            return Ok(Self { text: text.editable()?, name: text.name, file: None, dry_run });
+            return Ok(Self {
+                text: text.editable()?,
+                name: text.name,
+                file: None,
+                dry_run,
+            });
         }
         let file = Locked::open(path)?;
-        Ok(Self { name: path.display().to_string(), text: file.read()?, file: Some(file), dry_run })
+        Ok(Self {
+            name: path.display().to_string(),
+            text: file.read()?,
+            file: Some(file),
+            dry_run,
+        })
     }
 
     /// The error for a reader's refusal of this input.
@@ -36,7 +46,10 @@ impl Editing {
     pub fn finish(&self, edited: String, reply: Reply) -> Result<Reply> {
         let reply = reply.about(&self.name);
         match &self.file {
-            None => Ok(Reply { text: edited, ..reply }),
+            None => Ok(Reply {
+                text: edited,
+                ..reply
+            }),
             Some(_) if self.dry_run || edited == self.text => Ok(reply),
             Some(file) => file.replace(&edited).map(|()| reply),
         }

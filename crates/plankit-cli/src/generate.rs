@@ -13,13 +13,18 @@ pub(crate) fn requested<A: CommandFactory>() -> Option<Result<Reply>> {
     let mut args = std::env::args_os().skip(1);
     args.next().filter(|first| first == "--generate")?;
     let (mut command, mut out) = (A::command(), Vec::new());
-    let (name, kind) = (command.get_name().to_owned(), args.next().unwrap_or_default());
+    let (name, kind) = (
+        command.get_name().to_owned(),
+        args.next().unwrap_or_default(),
+    );
     let made = match kind.to_string_lossy().parse::<Shell>() {
         Ok(shell) => {
             clap_complete::generate(shell, &mut command, name, &mut out);
             Ok(())
         }
-        Err(_) if kind == "man" => manual(command, &mut out).map_err(|error| Error::Environment(error.to_string())),
+        Err(_) if kind == "man" => {
+            manual(command, &mut out).map_err(|error| Error::Environment(error.to_string()))
+        }
         Err(_) => Err(Error::input("--generate takes man, bash, zsh or fish")),
     };
     Some(made.map(|()| Reply::lines(String::from_utf8_lossy(&out).into_owned(), Vec::new())))
@@ -29,7 +34,10 @@ pub(crate) fn requested<A: CommandFactory>() -> Option<Result<Reply>> {
 fn manual(mut command: Command, out: &mut Vec<u8>) -> io::Result<()> {
     command.build();
     let source = concat!("plankit ", env!("CARGO_PKG_VERSION"));
-    let man = Man::new(command.clone()).title(command.get_name().to_uppercase()).date("2026-12-25").source(source);
+    let man = Man::new(command.clone())
+        .title(command.get_name().to_uppercase())
+        .date("2026-12-25")
+        .source(source);
     man.render_title(out)?;
     man.render_name_section(out)?;
     man.render_synopsis_section(out)?;
@@ -39,7 +47,12 @@ fn manual(mut command: Command, out: &mut Vec<u8>) -> io::Result<()> {
         let help = sub.clone().term_width(72).render_long_help().to_string();
         verbatim(&format!("COMMAND: {}", sub.get_name()), &help, out);
     }
-    for part in command.get_after_help().map(ToString::to_string).unwrap_or_default().split("\n\n") {
+    for part in command
+        .get_after_help()
+        .map(ToString::to_string)
+        .unwrap_or_default()
+        .split("\n\n")
+    {
         let (heading, body) = part.split_once(':').unwrap_or(("Notes", part));
         verbatim(&heading.to_uppercase(), body.trim_matches('\n'), out);
     }
@@ -48,6 +61,17 @@ fn manual(mut command: Command, out: &mut Vec<u8>) -> io::Result<()> {
 }
 
 fn verbatim(heading: &str, text: &str, out: &mut Vec<u8>) {
-    let escape = |line: &str| format!("\\&{}\n", line.trim_end().replace('\\', "\\e").replace('-', "\\-"));
-    out.extend(format!(".SH \"{heading}\"\n.nf\n{}.fi\n", text.lines().map(escape).collect::<String>()).bytes());
+    let escape = |line: &str| {
+        format!(
+            "\\&{}\n",
+            line.trim_end().replace('\\', "\\e").replace('-', "\\-")
+        )
+    };
+    out.extend(
+        format!(
+            ".SH \"{heading}\"\n.nf\n{}.fi\n",
+            text.lines().map(escape).collect::<String>()
+        )
+        .bytes(),
+    );
 }

@@ -20,7 +20,9 @@ pub fn read(path: Option<&Path>) -> Result<Text> {
         _ => Text::from_reader(io::stdin().lock(), Path::new("<stdin>"))?,
     };
     if text.content.trim().is_empty() {
-        return Err(text.refuse(Note::new("the input is empty; check the path, or the command that writes it")));
+        return Err(text.refuse(Note::new(
+            "the input is empty; check the path, or the command that writes it",
+        )));
     }
     Ok(text)
 }

@@ -34,7 +34,10 @@ struct WithWarnings<'a, T> {
 impl Output {
     /// The same, with `format` where the user chose none.
     pub fn or(&self, format: Format) -> Self {
-        Self { format: self.format.or(Some(format)), get: self.get.clone() }
+        Self {
+            format: self.format.or(Some(format)),
+            get: self.get.clone(),
+        }
     }
 
     /// Renders a result, as JSON unless another form was chosen.
@@ -47,9 +50,13 @@ impl Output {
         md: impl FnOnce(&T) -> String,
     ) -> Result<Reply> {
         let warnings = reply::abridged(warnings);
-        let whole = WithWarnings { result, warnings: &warnings };
-        let unwritable =
-            |error: serde_json::Error| Error::input(format!("the result cannot be written as JSON: {error}"));
+        let whole = WithWarnings {
+            result,
+            warnings: &warnings,
+        };
+        let unwritable = |error: serde_json::Error| {
+            Error::input(format!("the result cannot be written as JSON: {error}"))
+        };
         let value = || serde_json::to_value(&whole).map_err(unwritable);
         let text = match (&self.get, self.format.unwrap_or(Format::Json)) {
             (Some(path), _) => select::get(&value()?, path)?,

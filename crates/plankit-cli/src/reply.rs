@@ -27,21 +27,32 @@ impl Reply {
         if !text.is_empty() && !text.ends_with('\n') {
             text.push('\n');
         }
-        Self { text, warnings, ..Self::default() }
+        Self {
+            text,
+            warnings,
+            ..Self::default()
+        }
     }
 
     pub fn about(self, file: &str) -> Self {
-        Self { file: Some(file.to_owned()), ..self }
+        Self {
+            file: Some(file.to_owned()),
+            ..self
+        }
     }
 
     /// Exits 1, a clean no, unless `yes`.
     pub fn answer(self, yes: bool) -> Self {
-        Self { status: u8::from(!yes), ..self }
+        Self {
+            status: u8::from(!yes),
+            ..self
+        }
     }
 
     /// Adds the reasons for a no, which go to stderr so that `make` shows them whatever the format.
     pub fn because(mut self, reasons: impl IntoIterator<Item = Note>) -> Self {
-        self.warnings.extend(abridged(reasons.into_iter().collect()));
+        self.warnings
+            .extend(abridged(reasons.into_iter().collect()));
         self
     }
 }
@@ -50,7 +61,10 @@ impl Reply {
 pub(crate) fn abridged(mut notes: Vec<Note>) -> Vec<Note> {
     if notes.len() > MOST_WARNINGS {
         let between = MOST_WARNINGS - 2..notes.len() - 1;
-        let count = Note::new(format!("{} more warnings are left out; mend these first", between.len()));
+        let count = Note::new(format!(
+            "{} more warnings are left out; mend these first",
+            between.len()
+        ));
         notes.splice(between, [count]);
     }
     notes
@@ -61,25 +75,39 @@ pub fn main<A: Parser>(tool: &str, run: impl FnOnce(A) -> Result<Reply>) -> Exit
     let result = generate::requested::<A>().unwrap_or_else(|| run(A::parse()));
     let (status, mut lines) = match result.and_then(print) {
         Ok(printed) => printed,
-        Err(Error::Input(message)) if message == NO_INPUT => {
-            (2, vec![format!("{message}\n\n{}", A::command().render_help())])
-        }
+        Err(Error::Input(message)) if message == NO_INPUT => (
+            2,
+            vec![format!("{message}\n\n{}", A::command().render_help())],
+        ),
         Err(Error::Input(message)) => (2, vec![message]),
         Err(Error::Environment(message)) => (3, vec![message]),
     };
-    lines.iter_mut().for_each(|line| *line = format!("{tool}: {line}\n"));
+    lines
+        .iter_mut()
+        .for_each(|line| *line = format!("{tool}: {line}\n"));
     // There is nowhere left to report a failure of stderr.
     io::stderr().write_all(lines.concat().as_bytes()).ok();
     ExitCode::from(status)
 }
 
 /// Writes stdout, and gives the exit status and the lines for stderr.
-fn print(Reply { text, warnings, status, file }: Reply) -> Result<(u8, Vec<String>)> {
+fn print(
+    Reply {
+        text,
+        warnings,
+        status,
+        file,
+    }: Reply,
+) -> Result<(u8, Vec<String>)> {
     let mut stdout = io::stdout().lock();
-    if let Err(error) = stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush())
+    if let Err(error) = stdout
+        .write_all(text.as_bytes())
+        .and_then(|()| stdout.flush())
         && error.kind() != ErrorKind::BrokenPipe
     {
-        return Err(Error::Environment(format!("cannot write the output: {error}")));
+        return Err(Error::Environment(format!(
+            "cannot write the output: {error}"
+        )));
     }
     let locate = |note: Note| match &file {
         Some(file) => note.in_file(file).message,

@@ -22,12 +22,28 @@ fn walk(value: &Value, path: &[&str], out: &mut String) -> Result<(), String> {
         (Value::Null, _) => {}
         (Value::Array(items), [step, rest @ ..]) if step.parse::<usize>().is_ok() => {
             let item = step.parse().ok().and_then(|index: usize| items.get(index));
-            walk(item.ok_or_else(|| format!("no item {step} in a list of {}", items.len()))?, rest, out)?;
+            walk(
+                item.ok_or_else(|| format!("no item {step} in a list of {}", items.len()))?,
+                rest,
+                out,
+            )?;
         }
         (Value::Array(items), _) => items.iter().try_for_each(|item| walk(item, path, out))?,
         (Value::Object(fields), [step, rest @ ..]) => {
-            let known = || fields.keys().map(String::as_str).collect::<Vec<_>>().join(", ");
-            walk(fields.get(*step).ok_or_else(|| format!("no field {step:?}; choose from {}", known()))?, rest, out)?;
+            let known = || {
+                fields
+                    .keys()
+                    .map(String::as_str)
+                    .collect::<Vec<_>>()
+                    .join(", ")
+            };
+            walk(
+                fields
+                    .get(*step)
+                    .ok_or_else(|| format!("no field {step:?}; choose from {}", known()))?,
+                rest,
+                out,
+            )?;
         }
         (_, [step, ..]) => return Err(format!("no field {step:?} in a plain value")),
         (_, []) => out.extend([raw(value).trim_end_matches('\n'), "\n"]),
@@ -40,9 +56,10 @@ pub(crate) fn assignments(value: &Value) -> String {
     fn assign(name: &str, value: &Value) -> String {
         match value {
             Value::Array(_) => String::new(),
-            Value::Object(fields) => {
-                fields.iter().map(|(key, field)| assign(&format!("{name}_{key}"), field)).collect()
-            }
+            Value::Object(fields) => fields
+                .iter()
+                .map(|(key, field)| assign(&format!("{name}_{key}"), field))
+                .collect(),
             _ => format!("{}={}\n", &name[1..], shell_quote(&raw(value))),
         }
     }

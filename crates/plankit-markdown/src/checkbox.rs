@@ -17,7 +17,9 @@ impl<'a> Checkbox<'a> {
         let is_box = match (glyphs.next(), glyphs.next()) {
             (None, _) => true,
             // `[P]` claims independence, `[1]` cites and `[a](…)` links.
-            (Some(glyph), None) => glyph != 'P' && !glyph.is_ascii_digit() && !rest.starts_with('('),
+            (Some(glyph), None) => {
+                glyph != 'P' && !glyph.is_ascii_digit() && !rest.starts_with('(')
+            }
             _ => false,
         };
         is_box.then(|| (Self { mark }, rest.trim_start()))
@@ -32,8 +34,9 @@ impl<'a> Checkbox<'a> {
         let apart = before.ends_with(char::is_whitespace);
         let named = !checkbox.is_ticked() && checkbox.mark.contains(char::is_alphabetic);
         let before = before.trim_end();
-        let bulleted =
-            before.strip_suffix(['-', '*', '+', '–', '—']).filter(|text| text.ends_with(char::is_whitespace));
+        let bulleted = before
+            .strip_suffix(['-', '*', '+', '–', '—'])
+            .filter(|text| text.ends_with(char::is_whitespace));
         // A remark may follow a box that has its bullet, but in "Parse - [x] markers" the box is the subject.
         // The mark plays no part in this, or a tick could make the box vanish.
         let takes_remark = bulleted

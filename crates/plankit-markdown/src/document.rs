@@ -27,11 +27,22 @@ impl<'a> Document<'a> {
         let body = text.strip_prefix('\u{feff}').unwrap_or(text);
         let ending = if body.contains('\n') { '\n' } else { '\r' };
         let mut lines = Vec::with_capacity(body.matches(ending).count() + 1);
-        let raw_lines = body.split_terminator(ending).map(|raw| raw.trim_end_matches('\r'));
-        lines.extend(raw_lines.zip(1..).map(|(raw, number)| Line::lex(raw, number)));
+        let raw_lines = body
+            .split_terminator(ending)
+            .map(|raw| raw.trim_end_matches('\r'));
+        lines.extend(
+            raw_lines
+                .zip(1..)
+                .map(|(raw, number)| Line::lex(raw, number)),
+        );
         let mut notes = zones::assign(&mut lines);
         notes.extend(Nesting::over(&lines).into_notes());
-        Self { text, lines, notes, disputed: Vec::new() }
+        Self {
+            text,
+            lines,
+            notes,
+            disputed: Vec::new(),
+        }
     }
 
     /// Pairs the fences by [`Nesting`], afresh from each of the ascending line indexes in `restarts`.
@@ -48,7 +59,11 @@ impl<'a> Document<'a> {
         }
         for (line, is_code) in self.lines.iter_mut().zip(is_code) {
             if is_code != (line.zone == Zone::Code) {
-                line.zone = if is_code { Zone::Code } else { zones::outside_code(line) };
+                line.zone = if is_code {
+                    Zone::Code
+                } else {
+                    zones::outside_code(line)
+                };
                 self.disputed.push(line.index());
             }
         }
@@ -65,15 +80,24 @@ impl<'a> Document<'a> {
     /// The line indexes of the first section whose heading starts with `name`, a label in lower case.
     pub fn section(&self, name: &str) -> Option<Range<usize>> {
         let is_named = |line: &&Line| {
-            inline::starts_with_phrase(inline::label(line.content).trim_start_matches(is_numbering), name)
+            inline::starts_with_phrase(
+                inline::label(line.content).trim_start_matches(is_numbering),
+                name,
+            )
         };
-        self.headings().find(is_named).map(|heading| self.section_at(heading))
+        self.headings()
+            .find(is_named)
+            .map(|heading| self.section_at(heading))
     }
 
     /// The line indexes from `heading` to the next heading of its level or above.
     pub fn section_at(&self, heading: &Line) -> Range<usize> {
-        let ends =
-            |line: &Line| line.is_prose() && line.heading().is_some_and(|level| Some(level) <= heading.heading());
+        let ends = |line: &Line| {
+            line.is_prose()
+                && line
+                    .heading()
+                    .is_some_and(|level| Some(level) <= heading.heading())
+        };
         let end = self.lines[heading.number..].iter().find(|line| ends(line));
         heading.index()..end.map_or(self.lines.len(), Line::index)
     }
@@ -85,7 +109,9 @@ impl<'a> Document<'a> {
 
     /// The byte at which the line with this index starts, or the end of the text.
     pub fn offset(&self, index: usize) -> usize {
-        self.lines.get(index).map_or(self.text.len(), |line| self.span(line.raw).start)
+        self.lines
+            .get(index)
+            .map_or(self.text.len(), |line| self.span(line.raw).start)
     }
 
     /// The bytes of `piece`, which must be a slice of this document.
@@ -113,7 +139,11 @@ mod tests {
     use super::*;
 
     fn prose(text: &str) -> Vec<&str> {
-        Document::parse(text).prose().map(|line| line.content).filter(|content| !content.is_empty()).collect()
+        Document::parse(text)
+            .prose()
+            .map(|line| line.content)
+            .filter(|content| !content.is_empty())
+            .collect()
     }
 
     #[test]
@@ -124,7 +154,12 @@ mod tests {
 
     #[test]
     fn every_line_ending_gives_the_same_lines() {
-        for text in ["# a\n- b\n", "# a\r\n- b\r\n", "# a\r- b", "\u{feff}# a\n-\u{a0}b"] {
+        for text in [
+            "# a\n- b\n",
+            "# a\r\n- b\r\n",
+            "# a\r- b",
+            "\u{feff}# a\n-\u{a0}b",
+        ] {
             assert_eq!(prose(text), ["a", "b"], "{text:?}");
         }
     }
@@ -133,7 +168,11 @@ mod tests {
     fn nested_fences_pair_like_brackets_and_warn() {
         let text = "```md\na\n```sh\nb\n```\nc\n```\nd\n";
         assert_eq!(prose(text), ["d"]);
-        assert!(Document::parse(text).notes[0].message.contains("line 1 holds another opener (line 3)"));
+        assert!(
+            Document::parse(text).notes[0]
+                .message
+                .contains("line 1 holds another opener (line 3)")
+        );
     }
 
     #[test]
@@ -147,6 +186,9 @@ mod tests {
     #[test]
     fn an_underline_makes_a_heading_but_a_separator_under_a_field_does_not() {
         let doc = Document::parse("Tasks\n-----\n\nDepends on: 1\n---\n");
-        assert_eq!(doc.headings().map(|line| line.content).collect::<Vec<_>>(), ["Tasks"]);
+        assert_eq!(
+            doc.headings().map(|line| line.content).collect::<Vec<_>>(),
+            ["Tasks"]
+        );
     }
 }

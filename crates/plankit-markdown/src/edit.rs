@@ -13,7 +13,10 @@ pub struct Edits<'d, 'a> {
 
 impl<'d, 'a> Edits<'d, 'a> {
     pub fn new(doc: &'d Document<'a>) -> Self {
-        Self { doc, changes: Vec::new() }
+        Self {
+            doc,
+            changes: Vec::new(),
+        }
     }
 
     /// Replaces `piece`, a slice of the document.
@@ -40,14 +43,22 @@ impl<'d, 'a> Edits<'d, 'a> {
                 new.insert_str(0, newline);
             }
         }
-        self.changes.push((doc.offset(lines.start)..doc.offset(lines.end), new));
+        self.changes
+            .push((doc.offset(lines.start)..doc.offset(lines.end), new));
     }
 
     /// As [`Self::replace_lines`], with a blank line between `text` and its neighbours.
     pub fn replace_block(&mut self, lines: Range<usize>, text: &str) {
-        let filled =
-            |index: Option<usize>| index.and_then(|i| self.doc.lines.get(i)).is_some_and(|l| l.kind != Kind::Blank);
-        let before = if filled(lines.start.checked_sub(1)) { "\n" } else { "" };
+        let filled = |index: Option<usize>| {
+            index
+                .and_then(|i| self.doc.lines.get(i))
+                .is_some_and(|l| l.kind != Kind::Blank)
+        };
+        let before = if filled(lines.start.checked_sub(1)) {
+            "\n"
+        } else {
+            ""
+        };
         let after = if filled(Some(lines.end)) { "\n\n" } else { "" };
         self.replace_lines(lines, &format!("{before}{}{after}", text.trim_end()));
     }

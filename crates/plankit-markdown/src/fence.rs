@@ -20,12 +20,24 @@ pub(crate) struct Fence {
 
 impl Fence {
     pub fn of(line: &Line) -> Option<Self> {
-        let symbol = line.content.bytes().next().filter(|byte| matches!(byte, b'`' | b'~')).map(char::from)?;
+        let symbol = line
+            .content
+            .bytes()
+            .next()
+            .filter(|byte| matches!(byte, b'`' | b'~'))
+            .map(char::from)?;
         let info = line.content.trim_start_matches(symbol);
         let length = line.content.len() - info.len();
-        let is_fence = length >= 3 && (line.kind == Kind::Text || line.is_item()) && !info.contains(symbol);
+        let is_fence =
+            length >= 3 && (line.kind == Kind::Text || line.is_item()) && !info.contains(symbol);
         let column = usize::from(line.indent) + if line.is_item() { 2 } else { 0 };
-        is_fence.then_some(Self { symbol, length, has_info: !info.is_empty(), column, index: line.index() })
+        is_fence.then_some(Self {
+            symbol,
+            length,
+            has_info: !info.is_empty(),
+            column,
+            index: line.index(),
+        })
     }
 }
 
@@ -46,15 +58,32 @@ impl Nesting {
 
     /// Takes the next line.
     pub fn feed(&mut self, line: &Line) {
-        let Some(fence) = Fence::of(line).filter(|_| matches!(line.zone, Zone::Prose | Zone::Code)) else { return };
-        let Some(&outer) = self.open.last() else { return self.open.push(fence) };
-        if fence.symbol != outer.symbol || fence.length < outer.length || fence.column > outer.column + 3 {
+        let Some(fence) = Fence::of(line).filter(|_| matches!(line.zone, Zone::Prose | Zone::Code))
+        else {
+            return;
+        };
+        let Some(&outer) = self.open.last() else {
+            return self.open.push(fence);
+        };
+        if fence.symbol != outer.symbol
+            || fence.length < outer.length
+            || fence.column > outer.column + 3
+        {
             return;
         }
         if fence.has_info {
             let (first, second) = (outer.index + 1, line.number);
-            if self.open.len() <= DEEPEST_NOTED && self.notes.last().is_none_or(|note| note.line != Some(first)) {
-                let symbols = if fence.symbol == '`' { "backticks" } else { "tildes" };
+            if self.open.len() <= DEEPEST_NOTED
+                && self
+                    .notes
+                    .last()
+                    .is_none_or(|note| note.line != Some(first))
+            {
+                let symbols = if fence.symbol == '`' {
+                    "backticks"
+                } else {
+                    "tildes"
+                };
                 let message = format!(
                     "the fence opened on line {first} holds another opener (line {second}); \
                      close it, or give the outer fence more {symbols}"
@@ -65,7 +94,10 @@ impl Nesting {
         } else if !line.is_item() {
             self.open.pop();
             // Keeping only outermost pairs keeps the marking of their lines linear.
-            self.pairs.truncate(self.pairs.partition_point(|pair| *pair.start() < outer.index));
+            self.pairs.truncate(
+                self.pairs
+                    .partition_point(|pair| *pair.start() < outer.index),
+            );
             self.pairs.push(outer.index..=fence.index);
         }
     }
@@ -85,7 +117,10 @@ impl Nesting {
         if let Some(line) = self.open.first().map(|fence| fence.index + 1)
             && !self.notes.iter().any(|note| note.line == Some(line))
         {
-            self.notes.push(Note::at(line, "this fence is never closed; close it, or an earlier one left open"));
+            self.notes.push(Note::at(
+                line,
+                "this fence is never closed; close it, or an earlier one left open",
+            ));
         }
         self.notes
     }

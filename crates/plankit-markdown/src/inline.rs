@@ -30,38 +30,64 @@ impl<'a> Field<'a> {
         if let Some((name, rest)) = bold_lead(text).filter(|(name, _)| !name.contains([':', '：']))
             && name.len() <= LONGEST_LABEL
         {
-            let remark = rest.trim_start().strip_prefix('(').and_then(|remark| remark.split_once("):"));
+            let remark = rest
+                .trim_start()
+                .strip_prefix('(')
+                .and_then(|remark| remark.split_once("):"));
             let value = remark.map_or(rest, |(_, value)| value);
-            return Some(Self { name: label(name), value: value.trim_start().trim_start_matches([':', '：']).trim() });
+            return Some(Self {
+                name: label(name),
+                value: value.trim_start().trim_start_matches([':', '：']).trim(),
+            });
         }
-        let (name, colon) = head.find(':').map(|at| (at, 1)).or_else(|| head.find('：').map(|at| (at, 3)))?;
+        let (name, colon) = head
+            .find(':')
+            .map(|at| (at, 1))
+            .or_else(|| head.find('：').map(|at| (at, 3)))?;
         let (name, mut value) = (&text[..name], &text[name + colon..]);
         // What was opened before the name closes after the colon, innermost first.
         for (opener, closer) in WRAPPERS {
-            value = value.strip_prefix(closer).filter(|_| name.matches(opener).count() % 2 == 1).unwrap_or(value);
+            value = value
+                .strip_prefix(closer)
+                .filter(|_| name.matches(opener).count() % 2 == 1)
+                .unwrap_or(value);
         }
-        Some(Self { name: label(name), value: value.trim() })
+        Some(Self {
+            name: label(name),
+            value: value.trim(),
+        })
     }
 
     pub(crate) fn bare(text: &'a str) -> Self {
-        Self { name: label(text), value: &text[text.len()..] }
+        Self {
+            name: label(text),
+            value: &text[text.len()..],
+        }
     }
 }
 
 /// The bold text that starts `text`, after any emoji, and what follows it.
 pub fn bold_lead(text: &str) -> Option<(&str, &str)> {
-    let text = text.trim_start_matches(|c: char| c == ' ' || (!c.is_ascii() && !c.is_alphanumeric()));
-    let marker = ["**", "__"].into_iter().find(|marker| text.starts_with(marker))?;
+    let text =
+        text.trim_start_matches(|c: char| c == ' ' || (!c.is_ascii() && !c.is_alphanumeric()));
+    let marker = ["**", "__"]
+        .into_iter()
+        .find(|marker| text.starts_with(marker))?;
     let inside = &text[2..];
     // A `**` inside a code span, as in a glob, closes nothing.
-    let close =
-        pieces(inside).filter(|piece| !piece.is_code).find_map(|piece| Some(piece.at + piece.text.find(marker)?))?;
+    let close = pieces(inside)
+        .filter(|piece| !piece.is_code)
+        .find_map(|piece| Some(piece.at + piece.text.find(marker)?))?;
     Some((&inside[..close], &inside[close + 2..]))
 }
 
 /// The words of a heading or name in lower case, without decoration, tags or remarks in brackets.
 pub fn label(text: &str) -> String {
-    let (mut out, mut depth, mut gap) = (String::with_capacity(text.len().min(LONGEST_LABEL)), 0usize, false);
+    let (mut out, mut depth, mut gap) = (
+        String::with_capacity(text.len().min(LONGEST_LABEL)),
+        0usize,
+        false,
+    );
     for c in prefix(text, 4 * LONGEST_LABEL).chars() {
         match c {
             '(' | '（' | '<' => depth += 1,
@@ -86,20 +112,24 @@ pub fn label(text: &str) -> String {
 
 /// Whether the label `text` is `phrase`, or `phrase` and further words.
 pub fn starts_with_phrase(text: &str, phrase: &str) -> bool {
-    text.strip_prefix(phrase).is_some_and(|rest| rest.is_empty() || rest.starts_with(' '))
+    text.strip_prefix(phrase)
+        .is_some_and(|rest| rest.is_empty() || rest.starts_with(' '))
 }
 
 /// What follows `phrase` at the start of `text`, whatever their ASCII case and whichever space is typed.
 pub fn after_phrase<'t>(text: &'t str, phrase: &str) -> Option<&'t str> {
     let mut rest = text.chars();
-    let is_next =
-        |c: char| rest.next().is_some_and(|next| next.eq_ignore_ascii_case(&c) || (c == ' ' && next.is_whitespace()));
+    let is_next = |c: char| {
+        rest.next()
+            .is_some_and(|next| next.eq_ignore_ascii_case(&c) || (c == ' ' && next.is_whitespace()))
+    };
     phrase.chars().all(is_next).then_some(rest.as_str())
 }
 
 /// The runs of letters and digits.
 pub fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
-    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
+    text.split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty())
 }
 
 /// Whether `word` is one of `list`, whatever its ASCII case.
@@ -109,7 +139,12 @@ pub fn is_one_of(word: &str, list: &[&str]) -> bool {
 
 /// As [`is_one_of`], for a long list that is in lower case and in order.
 pub fn is_in_sorted(word: &str, list: &[&str]) -> bool {
-    list.binary_search_by(|known| known.bytes().cmp(word.bytes().map(|byte| byte.to_ascii_lowercase()))).is_ok()
+    list.binary_search_by(|known| {
+        known
+            .bytes()
+            .cmp(word.bytes().map(|byte| byte.to_ascii_lowercase()))
+    })
+    .is_ok()
 }
 
 /// A text's words in lower case, for finding phrases in it.
@@ -119,7 +154,11 @@ pub struct Wording(String);
 impl Wording {
     pub fn of(text: &str) -> Self {
         let start = String::with_capacity(text.len() + 2) + " ";
-        Self(words(text).fold(start, |all, word| all + word + " ").to_lowercase())
+        Self(
+            words(text)
+                .fold(start, |all, word| all + word + " ")
+                .to_lowercase(),
+        )
     }
 
     /// Whether these whole words occur. A final `*` lets the last one go on, as in `migrat*`.
@@ -147,7 +186,10 @@ impl Wording {
         if stem.is_empty() || !self.0.contains(stem) {
             return None;
         }
-        self.0.match_indices(stem).map(|(at, _)| at).find(|&at| at > 0 && bytes[at - 1] == b' ' && ends(at))
+        self.0
+            .match_indices(stem)
+            .map(|(at, _)| at)
+            .find(|&at| at > 0 && bytes[at - 1] == b' ' && ends(at))
     }
 }
 
@@ -166,7 +208,11 @@ pub fn pieces(text: &str) -> impl Iterator<Item = Piece<'_>> {
     std::iter::from_fn(move || {
         let rest = text.get(at..).filter(|rest| !rest.is_empty())?;
         let end = rest.find('`');
-        let piece = Piece { text: &rest[..end.unwrap_or(rest.len())], at, is_code: inside && end.is_some() };
+        let piece = Piece {
+            text: &rest[..end.unwrap_or(rest.len())],
+            at,
+            is_code: inside && end.is_some(),
+        };
         at = text.len() - rest[piece.text.len()..].trim_start_matches('`').len();
         inside = !inside;
         Some(piece)
@@ -183,16 +229,23 @@ pub fn uncommented(text: &str) -> &str {
     if !text.contains('<') {
         return text.trim_end();
     }
-    let comment =
-        pieces(text).filter(|piece| !piece.is_code).find_map(|piece| Some(piece.at + piece.text.find("<!--")?));
+    let comment = pieces(text)
+        .filter(|piece| !piece.is_code)
+        .find_map(|piece| Some(piece.at + piece.text.find("<!--")?));
     text[..comment.unwrap_or(text.len())].trim_end()
 }
 
 /// A title without the separator before it or bold marks in it.
 pub fn title(text: &str) -> String {
     let text = uncommented(text).trim_start_matches("**").trim_start();
-    let text = text.strip_prefix([':', '：', '—', '–', ')', '、']).unwrap_or(text).trim_start();
-    let text = [". ", "- ", "-- "].iter().find_map(|mark| after_phrase(text, mark)).unwrap_or(text);
+    let text = text
+        .strip_prefix([':', '：', '—', '–', ')', '、'])
+        .unwrap_or(text)
+        .trim_start();
+    let text = [". ", "- ", "-- "]
+        .iter()
+        .find_map(|mark| after_phrase(text, mark))
+        .unwrap_or(text);
     let mut out = String::with_capacity(text.len());
     for (n, part) in text.split('`').enumerate() {
         out.push_str(if n > 0 { "`" } else { "" });
@@ -204,14 +257,25 @@ pub fn title(text: &str) -> String {
 /// `text` on one line, so that it cannot start a section or an item of its own.
 pub fn one_line(text: &str) -> String {
     let parts = text.split(|c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}'));
-    parts.map(str::trim).filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ")
+    parts
+        .map(str::trim)
+        .filter(|part| !part.is_empty())
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 /// `text` cut to at most `most` characters, with an ellipsis if any were lost.
 pub fn shorten(text: &str, most: usize) -> String {
     match text.chars().nth(most) {
         None => text.to_owned(),
-        Some(_) => text.chars().take(most.saturating_sub(1)).collect::<String>().trim_end().to_owned() + "…",
+        Some(_) => {
+            text.chars()
+                .take(most.saturating_sub(1))
+                .collect::<String>()
+                .trim_end()
+                .to_owned()
+                + "…"
+        }
     }
 }
 
@@ -222,7 +286,10 @@ pub fn offset(text: &str, piece: &(impl AsRef<[u8]> + ?Sized)) -> usize {
 
 /// At most the first `bytes` of `text`, cut between characters.
 pub fn prefix(text: &str, bytes: usize) -> &str {
-    (0..=bytes.min(text.len())).rev().find_map(|end| text.get(..end)).unwrap_or(text)
+    (0..=bytes.min(text.len()))
+        .rev()
+        .find_map(|end| text.get(..end))
+        .unwrap_or(text)
 }
 
 #[cfg(test)]
@@ -231,10 +298,23 @@ mod tests {
 
     #[test]
     fn decoration_around_a_name_changes_nothing() {
-        for text in
-            ["Class: x", "**Class:** x", "**Class**: x", "`class`: x", "`Class:` x", "📎 _CLASS:_ x", "Class：x"]
-        {
-            assert_eq!(Field::parse(text), Some(Field { name: "class".into(), value: "x" }), "{text}");
+        for text in [
+            "Class: x",
+            "**Class:** x",
+            "**Class**: x",
+            "`class`: x",
+            "`Class:` x",
+            "📎 _CLASS:_ x",
+            "Class：x",
+        ] {
+            assert_eq!(
+                Field::parse(text),
+                Some(Field {
+                    name: "class".into(),
+                    value: "x"
+                }),
+                "{text}"
+            );
         }
     }
 
@@ -247,6 +327,9 @@ mod tests {
 
     #[test]
     fn a_title_keeps_its_code() {
-        assert_eq!(title("**: Match** `src/**` <!-- note -->"), "Match `src/**`");
+        assert_eq!(
+            title("**: Match** `src/**` <!-- note -->"),
+            "Match `src/**`"
+        );
     }
 }

@@ -43,20 +43,33 @@ pub struct Line<'a> {
 impl<'a> Line<'a> {
     pub(crate) fn lex(raw: &'a str, number: usize) -> Self {
         let plain = uncoloured(raw);
-        let text = plain.trim_start_matches(|c: char| c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}'));
-        let indent = plain[..plain.len() - text.len()].chars().fold(0u16, |column, c| match c {
-            '\t' => (column / 4 * 4).saturating_add(4),
-            c if c.is_whitespace() => column.saturating_add(1),
-            _ => column,
+        let text = plain.trim_start_matches(|c: char| {
+            c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}')
         });
+        let indent = plain[..plain.len() - text.len()]
+            .chars()
+            .fold(0u16, |column, c| match c {
+                '\t' => (column / 4 * 4).saturating_add(4),
+                c if c.is_whitespace() => column.saturating_add(1),
+                _ => column,
+            });
         let text = text.trim_end();
         let (kind, content) = match text.as_bytes().first() {
             None => (Kind::Blank, text),
             Some(b'|') => (Kind::Row, text),
             _ if is_rule(text) => (Kind::Rule, text),
-            _ => heading(text).or_else(|| item(text)).unwrap_or((Kind::Text, text)),
+            _ => heading(text)
+                .or_else(|| item(text))
+                .unwrap_or((Kind::Text, text)),
         };
-        Self { raw, content, number, indent, kind, zone: Zone::Prose }
+        Self {
+            raw,
+            content,
+            number,
+            indent,
+            kind,
+            zone: Zone::Prose,
+        }
     }
 
     /// The position in [`crate::Document::lines`].
@@ -82,7 +95,9 @@ impl<'a> Line<'a> {
 
     /// The box of a list item, and the text after it.
     pub fn checkbox(&self) -> Option<(Checkbox<'a>, &'a str)> {
-        self.is_item().then(|| Checkbox::leading(self.content)).flatten()
+        self.is_item()
+            .then(|| Checkbox::leading(self.content))
+            .flatten()
     }
 
     /// The content after any box.
@@ -104,13 +119,16 @@ impl<'a> Line<'a> {
 /// The line without the terminal's colour codes around it, which an agent's saved output may have.
 fn uncoloured(mut text: &str) -> &str {
     fn after_code(code: &str) -> Option<&str> {
-        code.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';').strip_prefix('m')
+        code.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';')
+            .strip_prefix('m')
     }
     while let Some(rest) = text.strip_prefix("\x1b[").and_then(after_code) {
         text = rest;
     }
     while text.ends_with('m')
-        && let Some((before, _)) = text.rsplit_once("\x1b[").filter(|(_, code)| after_code(code) == Some(""))
+        && let Some((before, _)) = text
+            .rsplit_once("\x1b[")
+            .filter(|(_, code)| after_code(code) == Some(""))
     {
         text = before;
     }
@@ -119,25 +137,42 @@ fn uncoloured(mut text: &str) -> &str {
 
 fn is_rule(text: &str) -> bool {
     let first = text.as_bytes()[0];
-    text.len() >= 3 && b"-*_=".contains(&first) && text.bytes().all(|byte| byte == first || byte == b' ')
+    text.len() >= 3
+        && b"-*_=".contains(&first)
+        && text.bytes().all(|byte| byte == first || byte == b' ')
 }
 
 fn heading(text: &str) -> Option<(Kind, &str)> {
     let title = text.trim_start_matches('#');
-    let level = u8::try_from(text.len() - title.len()).ok().filter(|level| (1..=6).contains(level))?;
+    let level = u8::try_from(text.len() - title.len())
+        .ok()
+        .filter(|level| (1..=6).contains(level))?;
     // `#12` and `#include` are text, but `##Tasks` can only be a heading with its space left out.
     if level == 1 && !title.starts_with(char::is_whitespace) {
         return None;
     }
     let unclosed = title.trim_end_matches('#');
-    Some((Kind::Heading(level), if unclosed.ends_with(' ') { unclosed } else { title }.trim()))
+    Some((
+        Kind::Heading(level),
+        if unclosed.ends_with(' ') {
+            unclosed
+        } else {
+            title
+        }
+        .trim(),
+    ))
 }
 
 fn item(text: &str) -> Option<(Kind, &str)> {
     let digits = text.bytes().take_while(u8::is_ascii_digit).count();
     let (kind, rest) = match digits {
         0 => (Kind::Bullet, text.strip_prefix(['-', '*', '+', '•', '–'])?),
-        1..=9 => (Kind::Numbered, text[digits..].trim_start_matches('\\').strip_prefix(['.', ')'])?),
+        1..=9 => (
+            Kind::Numbered,
+            text[digits..]
+                .trim_start_matches('\\')
+                .strip_prefix(['.', ')'])?,
+        ),
         _ => return None,
     };
     let spaced = rest.is_empty() || rest.starts_with(char::is_whitespace);

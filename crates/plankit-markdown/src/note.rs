@@ -12,12 +12,18 @@ pub struct Note {
 impl Note {
     /// A note about one line, counted from 1.
     pub fn at(line: usize, message: impl Into<String>) -> Self {
-        Self { line: Some(line), message: message.into() }
+        Self {
+            line: Some(line),
+            message: message.into(),
+        }
     }
 
     /// A note about the input as a whole.
     pub fn new(message: impl Into<String>) -> Self {
-        Self { line: None, message: message.into() }
+        Self {
+            line: None,
+            message: message.into(),
+        }
     }
 
     /// The same note, for output that is about several files.

@@ -14,7 +14,9 @@ const WIDEST: usize = 48;
 /// Sets each line's zone. Gives a note for each comment that never closes, which is left as prose.
 pub(crate) fn assign(lines: &mut [Line]) -> Vec<Note> {
     let front = front_matter(lines);
-    lines[..front].iter_mut().for_each(|line| line.zone = Zone::FrontMatter);
+    lines[..front]
+        .iter_mut()
+        .for_each(|line| line.zone = Zone::FrontMatter);
     let lines = &mut lines[front..];
 
     let last_close = lines.iter().rposition(|line| line.raw.contains("-->"));
@@ -31,7 +33,8 @@ pub(crate) fn assign(lines: &mut [Line]) -> Vec<Note> {
             Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_))) => Zone::Code,
             Event::Start(Tag::HtmlBlock) => Zone::Comment,
             Event::Start(Tag::Heading { level, .. }) => {
-                if let [title, underline] = &mut lines[line_at(range.start)..=line_at(range.end - 1)]
+                if let [title, underline] =
+                    &mut lines[line_at(range.start)..=line_at(range.end - 1)]
                     && is_title(title, underline)
                 {
                     title.kind = Kind::Heading(level as u8);
@@ -41,14 +44,23 @@ pub(crate) fn assign(lines: &mut [Line]) -> Vec<Note> {
             _ => continue,
         };
         let last = range.start + skeleton[range.clone()].trim_end().len().max(1) - 1;
-        lines[line_at(range.start)..=line_at(last)].iter_mut().for_each(|line| line.zone = zone);
+        lines[line_at(range.start)..=line_at(last)]
+            .iter_mut()
+            .for_each(|line| line.zone = zone);
     }
 
     let mut notes = Vec::new();
-    for (index, line) in lines.iter_mut().enumerate().filter(|(_, line)| line.is_prose()) {
+    for (index, line) in lines
+        .iter_mut()
+        .enumerate()
+        .filter(|(_, line)| line.is_prose())
+    {
         line.zone = outside_code(line);
         if line.content.starts_with("<!--") && !closable(index) {
-            notes.push(Note::at(line.number, "this comment is never closed, so it is read as text; add `-->`"));
+            notes.push(Note::at(
+                line.number,
+                "this comment is never closed, so it is read as text; add `-->`",
+            ));
         }
     }
     notes
@@ -56,7 +68,11 @@ pub(crate) fn assign(lines: &mut [Line]) -> Vec<Note> {
 
 /// The zone of a line that no fence or comment holds.
 pub(crate) fn outside_code(line: &Line) -> Zone {
-    if line.kind == Kind::Text && line.content.starts_with('>') { Zone::Quote } else { Zone::Prose }
+    if line.kind == Kind::Text && line.content.starts_with('>') {
+        Zone::Quote
+    } else {
+        Zone::Prose
+    }
 }
 
 /// How many lines the YAML front matter takes.
@@ -68,7 +84,9 @@ fn front_matter(lines: &[Line]) -> usize {
     match lines {
         [first, second, rest @ ..] if first.content == "---" && is_key(second) => rest
             .iter()
-            .take_while(|line| line.checkbox().is_none() && line.heading().is_none_or(|level| level == 1))
+            .take_while(|line| {
+                line.checkbox().is_none() && line.heading().is_none_or(|level| level == 1)
+            })
             .position(|line| matches!(line.raw.trim_end(), "---" | "..."))
             .map_or(0, |close| close + 3),
         _ => 0,
@@ -82,7 +100,10 @@ fn is_title(title: &Line, underline: &Line) -> bool {
 
 fn sketch(line: &Line, closable: bool, out: &mut String) {
     if line.kind != Kind::Blank {
-        out.extend(std::iter::repeat_n(' ', usize::from(line.indent).min(WIDEST)));
+        out.extend(std::iter::repeat_n(
+            ' ',
+            usize::from(line.indent).min(WIDEST),
+        ));
         out.push_str(match line.kind {
             Kind::Heading(_) => "# ",
             Kind::Bullet => "- ",
@@ -101,7 +122,11 @@ fn sketch(line: &Line, closable: bool, out: &mut String) {
                 _ if opens_comment => "<!--",
                 _ => "x",
             });
-            out.push_str(if closable && line.raw.contains("-->") { " -->" } else { "" });
+            out.push_str(if closable && line.raw.contains("-->") {
+                " -->"
+            } else {
+                ""
+            });
         }
     }
     out.push('\n');

@@ -23,7 +23,10 @@ pub struct Claim {
 
 impl Default for Claims {
     fn default() -> Self {
-        Self { version: Self::VERSION, claims: Vec::new() }
+        Self {
+            version: Self::VERSION,
+            claims: Vec::new(),
+        }
     }
 }
 
@@ -32,7 +35,9 @@ impl Claims {
 
     /// Drops the claims that have expired, and those whose task is done or gone.
     pub fn prune(&mut self, plan: &Plan, now: u64) {
-        self.claims.retain(|claim| now < claim.expires && claim.task(plan).is_some_and(|task| !plan.tasks[task].done));
+        self.claims.retain(|claim| {
+            now < claim.expires && claim.task(plan).is_some_and(|task| !plan.tasks[task].done)
+        });
     }
 
     /// The claim on each task of the plan.

@@ -38,20 +38,50 @@ pub struct ConcernKind {
 
 impl ConcernKind {
     /// A concern of no stated kind may be a defect.
-    pub const UNSTATED: Self = Self { name: "unclassified", action: Action::FixNow };
+    pub const UNSTATED: Self = Self {
+        name: "unclassified",
+        action: Action::FixNow,
+    };
     pub const ALL: &[Self] = &[
-        Self { name: "correctness", action: Action::FixNow },
-        Self { name: "security", action: Action::FixNow },
-        Self { name: "contract", action: Action::FixNow },
-        Self { name: "ergonomics", action: Action::Carry },
-        Self { name: "perf", action: Action::Carry },
-        Self { name: "style", action: Action::Carry },
-        Self { name: "naming", action: Action::Carry },
-        Self { name: "future", action: Action::Record },
+        Self {
+            name: "correctness",
+            action: Action::FixNow,
+        },
+        Self {
+            name: "security",
+            action: Action::FixNow,
+        },
+        Self {
+            name: "contract",
+            action: Action::FixNow,
+        },
+        Self {
+            name: "ergonomics",
+            action: Action::Carry,
+        },
+        Self {
+            name: "perf",
+            action: Action::Carry,
+        },
+        Self {
+            name: "style",
+            action: Action::Carry,
+        },
+        Self {
+            name: "naming",
+            action: Action::Carry,
+        },
+        Self {
+            name: "future",
+            action: Action::Record,
+        },
     ];
 
     pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.iter().copied().find(|kind| kind.name.eq_ignore_ascii_case(name))
+        Self::ALL
+            .iter()
+            .copied()
+            .find(|kind| kind.name.eq_ignore_ascii_case(name))
     }
 }
 
@@ -73,16 +103,34 @@ impl Concern {
 
     pub fn note(&self) -> Note {
         let Self { task, text, .. } = self;
-        Note::at(self.line, format!("task {task} has an open fix-now concern ({text}); fix it, then pass --resolve"))
+        Note::at(
+            self.line,
+            format!(
+                "task {task} has an open fix-now concern ({text}); fix it, then pass --resolve"
+            ),
+        )
     }
 
     fn parse(line: &Line) -> Option<Self> {
         let (head, text) = line.text().split_once("):").filter(|_| line.is_item())?;
-        let (task, tags) = inline::undecorated(head).strip_prefix("Task ")?.split_once(" (")?;
+        let (task, tags) = inline::undecorated(head)
+            .strip_prefix("Task ")?
+            .split_once(" (")?;
         let tags: Vec<&str> = tags.split(',').map(str::trim).collect();
         let kind = ConcernKind::named(tags[0]).unwrap_or(ConcernKind::UNSTATED);
-        let (task, text, resolved) = (task.to_owned(), text.trim().to_owned(), tags.contains(&"resolved"));
-        Some(Self { task, kind: kind.name, action: kind.action, resolved, text, line: line.number })
+        let (task, text, resolved) = (
+            task.to_owned(),
+            text.trim().to_owned(),
+            tags.contains(&"resolved"),
+        );
+        Some(Self {
+            task,
+            kind: kind.name,
+            action: kind.action,
+            resolved,
+            text,
+            line: line.number,
+        })
     }
 }
 
@@ -108,7 +156,9 @@ impl Source<'_> {
     pub fn concerns_of(&self, task: usize) -> impl Iterator<Item = &Concern> {
         // A repeated id's line moves with every edit above it, so its concerns hold for each task of that id.
         let id = &self.plan.tasks[task].id;
-        self.concerns.iter().filter(move |concern| concern.task.eq_ignore_ascii_case(id))
+        self.concerns
+            .iter()
+            .filter(move |concern| concern.task.eq_ignore_ascii_case(id))
     }
 
     /// The text with a concern listed, unless it is there and open already.
@@ -118,21 +168,36 @@ impl Source<'_> {
             return Err(Note::new("the concern has no text; say what is wrong"));
         }
         let is_listed = |source: &Source| {
-            source.concerns_of(task).any(|old| !old.resolved && old.kind == kind.name && old.text == text)
+            source
+                .concerns_of(task)
+                .any(|old| !old.resolved && old.kind == kind.name && old.text == text)
         };
         let mut edits = Edits::new(&self.doc);
-        let item = format!("- Task {} ({}, {}): {text}", self.plan.tasks[task].id, kind.name, kind.action.name());
+        let item = format!(
+            "- Task {} ({}, {}): {text}",
+            self.plan.tasks[task].id,
+            kind.name,
+            kind.action.name()
+        );
         let end = self.doc.lines.len();
-        match section(&self.doc).map(|section| self.doc.lines[section].iter().rfind(|line| line.kind != Kind::Blank)) {
+        match section(&self.doc).map(|section| {
+            self.doc.lines[section]
+                .iter()
+                .rfind(|line| line.kind != Kind::Blank)
+        }) {
             _ if is_listed(self) => {}
-            Some(Some(last)) if last.is_item() => edits.replace_lines(last.number..last.number, &item),
+            Some(Some(last)) if last.is_item() => {
+                edits.replace_lines(last.number..last.number, &item)
+            }
             Some(Some(last)) => edits.replace_block(last.number..last.number, &item),
             _ => edits.replace_block(end..end, &format!("## {HEADING}\n\n{item}")),
         }
         let edited = edits.apply();
         let reread = Source::read(&edited, self.given)?;
         let holds = reread.plan.tasks.len() == self.plan.tasks.len() && is_listed(&reread);
-        holds.then_some(edited).ok_or_else(|| Note::new("the concern would not read back; mend the end of the plan"))
+        holds
+            .then_some(edited)
+            .ok_or_else(|| Note::new("the concern would not read back; mend the end of the plan"))
     }
 
     /// The text with these concerns marked resolved.

@@ -28,8 +28,10 @@ impl Graph<'_> {
     pub fn corrections(&self) -> Vec<Correction<'_>> {
         let tasks = &self.plan.tasks;
         // For each leaf, the first of the unbroken run of claims that it stands in.
-        let (mut run_start, mut previous): (Vec<usize>, Option<usize>) = ((0..tasks.len()).collect(), None);
-        for task in (0..tasks.len()).filter(|&task| self.includes(task) && self.plan.is_leaf(task)) {
+        let (mut run_start, mut previous): (Vec<usize>, Option<usize>) =
+            ((0..tasks.len()).collect(), None);
+        for task in (0..tasks.len()).filter(|&task| self.includes(task) && self.plan.is_leaf(task))
+        {
             if let Some(before) = previous.replace(task)
                 && tasks[before].independent
                 && tasks[before].phase == tasks[task].phase
@@ -44,25 +46,39 @@ impl Graph<'_> {
             task.independent && (!is_local || edge.depends_on >= run_start[edge.task])
         };
         let by_task = self.edges.chunk_by(|a, b| a.task == b.task);
-        let corrections =
-            by_task.map(|edges| Correction { task: edges[0].task, edges: edges.iter().filter(contradicts).collect() });
-        corrections.filter(|correction| !correction.edges.is_empty()).collect()
+        let corrections = by_task.map(|edges| Correction {
+            task: edges[0].task,
+            edges: edges.iter().filter(contradicts).collect(),
+        });
+        corrections
+            .filter(|correction| !correction.edges.is_empty())
+            .collect()
     }
 }
 
 /// The plan with its false claims withdrawn: `Independent: no (depends on N)`, or no `[P]`.
-pub fn fix_claims(text: &str, dialect: Option<&'static Dialect>, all: bool) -> Result<String, Note> {
+pub fn fix_claims(
+    text: &str,
+    dialect: Option<&'static Dialect>,
+    all: bool,
+) -> Result<String, Note> {
     let mut text = text.to_owned();
     // A dependency written down outranks inferred ones, which can bring another false claim to light.
     loop {
         let source = Source::read(&text, dialect)?;
         let mut edits = Edits::new(&source.doc);
         for correction in Graph::of(&source.plan, all)?.corrections() {
-            let ids: Vec<&str> = correction.depends_on().iter().map(|&task| &*source.plan.tasks[task].id).collect();
+            let ids: Vec<&str> = correction
+                .depends_on()
+                .iter()
+                .map(|&task| &*source.plan.tasks[task].id)
+                .collect();
             for claim in read::claims(&source.doc, &source.entries[correction.task]) {
                 match claim {
                     Claim::Tag(tag) => edits.replace(tag, ""),
-                    Claim::Field(yes) => edits.replace(yes, format!("no (depends on {})", ids.join(", "))),
+                    Claim::Field(yes) => {
+                        edits.replace(yes, format!("no (depends on {})", ids.join(", ")))
+                    }
                 }
             }
         }

@@ -32,14 +32,27 @@ impl Source<'_> {
     pub fn lint(&self) -> Vec<Problem> {
         let mut problems = Vec::new();
         let mut report = |kind, line, task: Option<usize>, message: String| {
-            problems.push(Problem { kind, line, task: task.map(|task| self.plan.key(task).to_owned()), message });
+            problems.push(Problem {
+                kind,
+                line,
+                task: task.map(|task| self.plan.key(task).to_owned()),
+                message,
+            });
         };
         // The summary quotes the critics, who may have complained of a TBD that is gone.
         let summary = self.doc.section("convergence summary").unwrap_or_default();
-        let is_summary =
-            |line: &Line| summary.contains(&line.index()) && line.number < self.entries[0].head.line.number;
-        for line in self.doc.prose().filter(|line| !is_summary(line) && has_tbd(line.content)) {
-            let task = self.entries.partition_point(|entry| entry.head.line.number <= line.number).checked_sub(1);
+        let is_summary = |line: &Line| {
+            summary.contains(&line.index()) && line.number < self.entries[0].head.line.number
+        };
+        for line in self
+            .doc
+            .prose()
+            .filter(|line| !is_summary(line) && has_tbd(line.content))
+        {
+            let task = self
+                .entries
+                .partition_point(|entry| entry.head.line.number <= line.number)
+                .checked_sub(1);
             let task = task.filter(|&task| line.index() < self.entries[task].end);
             report(
                 ProblemKind::Tbd,
@@ -48,9 +61,21 @@ impl Source<'_> {
                 "a TBD is left here; decide it before the plan runs".to_owned(),
             );
         }
-        for (at, task) in self.plan.tasks.iter().enumerate().filter(|&(at, _)| self.plan.is_leaf(at)) {
-            let prose = || self.entries[at].lines(&self.doc).iter().filter(|line| line.is_prose());
-            if task.files.is_empty() && prose().all(|line| path::mentions(line.content).is_empty()) {
+        for (at, task) in self
+            .plan
+            .tasks
+            .iter()
+            .enumerate()
+            .filter(|&(at, _)| self.plan.is_leaf(at))
+        {
+            let prose = || {
+                self.entries[at]
+                    .lines(&self.doc)
+                    .iter()
+                    .filter(|line| line.is_prose())
+            };
+            if task.files.is_empty() && prose().all(|line| path::mentions(line.content).is_empty())
+            {
                 report(
                     ProblemKind::NoFiles,
                     task.line,
@@ -59,7 +84,10 @@ impl Source<'_> {
                 );
             }
             if !prose().any(|line| states_acceptance(line, line.number == task.line)) {
-                let message = format!("task {} has no acceptance criterion; add `Done when:` or `Expected:`", task.id);
+                let message = format!(
+                    "task {} has no acceptance criterion; add `Done when:` or `Expected:`",
+                    task.id
+                );
                 report(ProblemKind::NoAcceptance, task.line, Some(at), message);
             }
         }
@@ -71,18 +99,31 @@ impl Source<'_> {
 /// Whether the line leaves something undecided. "No TBDs remain" does not.
 fn has_tbd(text: &str) -> bool {
     let is_lone = |piece: &inline::Piece| !piece.is_code || piece.text.eq_ignore_ascii_case("tbd");
-    let mut wordings = inline::pieces(inline::uncommented(text)).filter(is_lone).map(|piece| Wording::of(piece.text));
-    wordings.any(|wording| wording.find(&["tbd", "to be determined", "to be decided"]).is_some())
-        && !Wording::of(text).has("no tbd")
+    let mut wordings = inline::pieces(inline::uncommented(text))
+        .filter(is_lone)
+        .map(|piece| Wording::of(piece.text));
+    wordings.any(|wording| {
+        wording
+            .find(&["tbd", "to be determined", "to be decided"])
+            .is_some()
+    }) && !Wording::of(text).has("no tbd")
 }
 
 /// Whether a clause of the line opens with one of the words. In a title, "Verify the token" is the work itself.
 fn states_acceptance(line: &Line, is_title: bool) -> bool {
-    let clauses = line.text().split_inclusive([':', '：', '—', ';', '.', ',', '(']);
-    clauses.map(|clause| (Wording::of(inline::prefix(clause, 200)), clause.ends_with([':', '：']))).any(
-        |(wording, is_label)| {
-            let opens = |phrase: &&str| wording.opens_with(phrase) && !(is_title && *phrase == "verif*");
+    let clauses = line
+        .text()
+        .split_inclusive([':', '：', '—', ';', '.', ',', '(']);
+    clauses
+        .map(|clause| {
+            (
+                Wording::of(inline::prefix(clause, 200)),
+                clause.ends_with([':', '：']),
+            )
+        })
+        .any(|(wording, is_label)| {
+            let opens =
+                |phrase: &&str| wording.opens_with(phrase) && !(is_title && *phrase == "verif*");
             ACCEPTANCE.iter().any(opens) || (is_label && wording.find(ACCEPTANCE).is_some())
-        },
-    )
+        })
 }

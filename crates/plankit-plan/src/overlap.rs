@@ -30,35 +30,62 @@ type Glob<'p> = (&'p str, Box<dyn Fn(&str) -> bool>);
 
 /// Enough overlaps to keep every two writers of a file in this order: each waits for the latest before it.
 pub(crate) fn in_order<'p>(plan: &'p Plan, order: &[usize]) -> Vec<Overlap<'p>> {
-    let written =
-        || order.iter().flat_map(|&task| plan.tasks[task].files.iter().map(move |path| (task, path.as_str())));
+    let written = || {
+        order.iter().flat_map(|&task| {
+            plan.tasks[task]
+                .files
+                .iter()
+                .map(move |path| (task, path.as_str()))
+        })
+    };
     let mut globs: HashMap<&str, Vec<Glob>> = HashMap::new();
     let mut names: HashMap<&str, &str> = HashMap::new();
     for (_, path) in written() {
-        names.entry(path).or_insert_with(|| exclusive_name(path, &mut globs));
+        names
+            .entry(path)
+            .or_insert_with(|| exclusive_name(path, &mut globs));
     }
-    let mut holders: HashMap<&str, Holders> = names.values().map(|&name| (name, Holders::default())).collect();
+    let mut holders: HashMap<&str, Holders> = names
+        .values()
+        .map(|&name| (name, Holders::default()))
+        .collect();
 
     let (mut overlaps, mut seen) = (Vec::new(), HashSet::new());
     for (task, path) in written() {
         let mut wait = |(earlier, earlier_path)| {
             if earlier != task && seen.insert((task, earlier)) {
-                overlaps.push(Overlap { task, path, earlier, earlier_path });
+                overlaps.push(Overlap {
+                    task,
+                    path,
+                    earlier,
+                    earlier_path,
+                });
             }
         };
         let (own, bare) = (names[path], path.trim_end_matches('/'));
         let above = || path::folders(bare).chain([""]);
-        let matching = above().filter_map(|folder| globs.get(folder)).flatten().filter(|glob| may_match(glob, bare));
+        let matching = above()
+            .filter_map(|folder| globs.get(folder))
+            .flatten()
+            .filter(|glob| may_match(glob, bare));
         // `models/` may be written for `src/models/`, so the endings of each folder count too.
         let endings = above().chain([bare]).flat_map(path::endings);
-        for name in above().chain(endings).chain(matching.map(|(glob, _)| *glob)).filter(|&name| name != own) {
+        for name in above()
+            .chain(endings)
+            .chain(matching.map(|(glob, _)| *glob))
+            .filter(|&name| name != own)
+        {
             if let Some(held) = holders.get_mut(name) {
                 held.exclusive.into_iter().for_each(&mut wait);
                 held.shared.push((task, path));
             }
         }
         let held = holders.entry(own).or_default();
-        held.exclusive.replace((task, path)).into_iter().chain(held.shared.drain(..)).for_each(&mut wait);
+        held.exclusive
+            .replace((task, path))
+            .into_iter()
+            .chain(held.shared.drain(..))
+            .for_each(&mut wait);
     }
     overlaps
 }
@@ -68,7 +95,10 @@ fn exclusive_name<'p>(path: &'p str, globs: &mut HashMap<&'p str, Vec<Glob<'p>>>
     if !path::is_glob(path) {
         return path;
     }
-    let folder = path::folders(path).take_while(|folder| !path::is_glob(folder)).last().unwrap_or("");
+    let folder = path::folders(path)
+        .take_while(|folder| !path::is_glob(folder))
+        .last()
+        .unwrap_or("");
     let listed = globs.entry(folder).or_default();
     if listed.len() == GLOBS_A_FOLDER || path[folder.len()..].trim_matches(['/', '*']).is_empty() {
         return folder;
@@ -79,7 +109,12 @@ fn exclusive_name<'p>(path: &'p str, globs: &mut HashMap<&'p str, Vec<Glob<'p>>>
 
 /// Whether `glob` could match something that `other`, which lies under the glob's folder, covers.
 fn may_match((glob, matches): &Glob, other: &str) -> bool {
-    let extension = |path| path::name(path).rsplit_once('.').map(|(_, end)| end).filter(|end| !path::is_glob(end));
+    let extension = |path| {
+        path::name(path)
+            .rsplit_once('.')
+            .map(|(_, end)| end)
+            .filter(|end| !path::is_glob(end))
+    };
     match (extension(glob), extension(other)) {
         (Some(one), Some(another)) if path::is_glob(other) => one == another,
         (_, Some(_)) if !path::is_glob(other) => matches(other),

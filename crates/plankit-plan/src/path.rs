@@ -25,12 +25,23 @@ const NAMES: &[&str] = &[
     ".env.example", ".npmrc", ".eslintrc", ".prettierrc",
 ];
 
-const PRODUCTS: &[&str] =
-    &["node.js", "next.js", "vue.js", "nuxt.js", "react.js", "express.js", "three.js", "d3.js", "chart.js"];
+const PRODUCTS: &[&str] = &[
+    "node.js",
+    "next.js",
+    "vue.js",
+    "nuxt.js",
+    "react.js",
+    "express.js",
+    "three.js",
+    "d3.js",
+    "chart.js",
+];
 
 /// Folders that make `src/api` a path, where `read/write` is not.
-const ROOTS: &[&str] =
-    &["src", "lib", "docs", "test", "tests", "app", "crates", "pkg", "cmd", "internal", "scripts", "packages"];
+const ROOTS: &[&str] = &[
+    "src", "lib", "docs", "test", "tests", "app", "crates", "pkg", "cmd", "internal", "scripts",
+    "packages",
+];
 
 /// A path as a line mentions it.
 #[derive(Debug)]
@@ -43,9 +54,9 @@ pub(crate) struct Mention {
 /// The paths in a line of prose, with or without backticks.
 pub(crate) fn mentions(text: &str) -> Vec<Mention> {
     let mut found = Vec::new();
-    for piece in inline::pieces(text)
-        .filter(|piece| piece.text.contains(['.', '/']) || piece.is_code || piece.text.contains("file"))
-    {
+    for piece in inline::pieces(text).filter(|piece| {
+        piece.text.contains(['.', '/']) || piece.is_code || piece.text.contains("file")
+    }) {
         let is_break = |c: char| {
             c.is_whitespace()
                 || matches!(c, '"' | '\'' | '|' | ';')
@@ -53,10 +64,21 @@ pub(crate) fn mentions(text: &str) -> Vec<Mention> {
         };
         // Only a path that fills its backticks can go without an extension.
         let quoted = piece.is_code && !piece.text.trim().contains(' ');
-        for word in piece.text.split(is_break).filter(may_be_path).flat_map(link_parts) {
+        for word in piece
+            .text
+            .split(is_break)
+            .filter(may_be_path)
+            .flat_map(link_parts)
+        {
             let at = inline::offset(text, word);
-            let paths = alternatives(word).into_iter().filter_map(|word| normalise(&word));
-            found.extend(paths.filter(|path| is_path(path, quoted)).map(|path| Mention { path, at }));
+            let paths = alternatives(word)
+                .into_iter()
+                .filter_map(|word| normalise(&word));
+            found.extend(
+                paths
+                    .filter(|path| is_path(path, quoted))
+                    .map(|path| Mention { path, at }),
+            );
             if found.len() > MOST_MENTIONS {
                 return found;
             }
@@ -73,31 +95,47 @@ pub(crate) fn dotted_words(text: &str) -> impl Iterator<Item = &str> {
         let (before, after) = rest.split_at(rest.find('.')?);
         let start = before.trim_end_matches(|c| !is_break(c)).len();
         let word;
-        (word, rest) = rest[start..].split_at(before.len() - start + after.find(is_break).unwrap_or(after.len()));
+        (word, rest) = rest[start..]
+            .split_at(before.len() - start + after.find(is_break).unwrap_or(after.len()));
         Some(word)
     })
 }
 
 /// Most words fail this, the last of a sentence too, before anything is allocated for them.
 fn may_be_path(word: &&str) -> bool {
-    let has_mark = word.trim_end_matches('.').bytes().any(|byte| matches!(byte, b'.' | b'/'));
+    let has_mark = word
+        .trim_end_matches('.')
+        .bytes()
+        .any(|byte| matches!(byte, b'.' | b'/'));
     // Of the names, only `justfile` starts with a small letter.
-    let is_named =
-        || !word.starts_with(|c: char| c.is_lowercase() && c != 'j') && NAMES.iter().any(|name| word.starts_with(name));
+    let is_named = || {
+        !word.starts_with(|c: char| c.is_lowercase() && c != 'j')
+            && NAMES.iter().any(|name| word.starts_with(name))
+    };
     word.len() <= 4 * LONGEST && (has_mark || is_named())
 }
 
 /// A link's text and its target, or else the word.
 fn link_parts(word: &str) -> impl Iterator<Item = &str> {
     let parts = word.contains(']').then(|| word.split_once("](")).flatten();
-    parts.map_or([Some(word), None], |(text, target)| [Some(text), Some(target)]).into_iter().flatten()
+    parts
+        .map_or([Some(word), None], |(text, target)| {
+            [Some(text), Some(target)]
+        })
+        .into_iter()
+        .flatten()
 }
 
 /// Expands `src/{a,b}.rs`, and splits `a.rs,b.rs`.
 fn alternatives(word: &str) -> Vec<String> {
-    let braces = word.split_once('{').and_then(|(before, rest)| Some((before, rest.split_once('}')?)));
+    let braces = word
+        .split_once('{')
+        .and_then(|(before, rest)| Some((before, rest.split_once('}')?)));
     match braces.filter(|(_, (inside, _))| inside.contains(',')) {
-        Some((before, (inside, after))) => inside.split(',').map(|part| [before, part, after].concat()).collect(),
+        Some((before, (inside, after))) => inside
+            .split(',')
+            .map(|part| [before, part, after].concat())
+            .collect(),
         None => word.split(',').map(str::to_owned).collect(),
     }
 }
@@ -105,31 +143,61 @@ fn alternatives(word: &str) -> Vec<String> {
 /// The path without `./`, line numbers, bold or the punctuation around it. A folder keeps its final slash.
 pub(crate) fn normalise(word: &str) -> Option<String> {
     // Two stars are a glob only beside a slash.
-    let word = word.strip_prefix("**").filter(|rest| !rest.starts_with('/')).unwrap_or(word);
-    let word =
-        word.trim_end_matches(['.', ',', ':']).strip_suffix("**").filter(|rest| !rest.ends_with('/')).unwrap_or(word);
+    let word = word
+        .strip_prefix("**")
+        .filter(|rest| !rest.starts_with('/'))
+        .unwrap_or(word);
+    let word = word
+        .trim_end_matches(['.', ',', ':'])
+        .strip_suffix("**")
+        .filter(|rest| !rest.ends_with('/'))
+        .unwrap_or(word);
     if word.contains("://") || word.len() > LONGEST {
         return None;
     }
     let word = word.trim_start_matches(['(', '[']);
-    let place = word.char_indices().skip(2).find(|&(_, c)| c == ':' || c == '#');
-    let word = place.map_or(word, |(at, _)| &word[..at]).trim_end_matches(['.', ',', '!', '?', ')', ']', ' ']);
-    let word = if word.contains('\\') { word.replace("\\_", "_").replace('\\', "/") } else { word.to_owned() };
-    let parts: Vec<&str> = word.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
-    let (root, end) = (if word.starts_with('/') { "/" } else { "" }, if word.ends_with('/') { "/" } else { "" });
-    let is_placeholder =
-        word.starts_with('<') || word.contains(['=', '`']) || !word.contains(|c: char| c.is_alphanumeric());
+    let place = word
+        .char_indices()
+        .skip(2)
+        .find(|&(_, c)| c == ':' || c == '#');
+    let word = place
+        .map_or(word, |(at, _)| &word[..at])
+        .trim_end_matches(['.', ',', '!', '?', ')', ']', ' ']);
+    let word = if word.contains('\\') {
+        word.replace("\\_", "_").replace('\\', "/")
+    } else {
+        word.to_owned()
+    };
+    let parts: Vec<&str> = word
+        .split('/')
+        .filter(|part| !matches!(*part, "" | "."))
+        .collect();
+    let (root, end) = (
+        if word.starts_with('/') { "/" } else { "" },
+        if word.ends_with('/') { "/" } else { "" },
+    );
+    let is_placeholder = word.starts_with('<')
+        || word.contains(['=', '`'])
+        || !word.contains(|c: char| c.is_alphanumeric());
     (!is_placeholder).then(|| [root, &parts.join("/"), end].concat())
 }
 
 fn is_path(path: &str, quoted: bool) -> bool {
     let name = name(path);
-    let extension = name.rsplit_once('.').filter(|(stem, _)| !stem.is_empty()).map(|(_, extension)| extension);
-    if NAMES.contains(&name) || extension.is_some_and(|extension| inline::is_in_sorted(extension, EXTENSIONS)) {
+    let extension = name
+        .rsplit_once('.')
+        .filter(|(stem, _)| !stem.is_empty())
+        .map(|(_, extension)| extension);
+    if NAMES.contains(&name)
+        || extension.is_some_and(|extension| inline::is_in_sorted(extension, EXTENSIONS))
+    {
         return !inline::is_one_of(name, PRODUCTS) && !name.contains('(');
     }
-    let Some((first, _)) = path.split_once('/') else { return false };
-    let has_extension = extension.is_some_and(|extension| extension.starts_with(|c: char| c.is_ascii_lowercase()));
+    let Some((first, _)) = path.split_once('/') else {
+        return false;
+    };
+    let has_extension =
+        extension.is_some_and(|extension| extension.starts_with(|c: char| c.is_ascii_lowercase()));
     // A leading slash with no extension is a route or a command, and `@scope/name` a package.
     !first.is_empty()
         && !first.starts_with(['@', '-'])
@@ -137,7 +205,10 @@ fn is_path(path: &str, quoted: bool) -> bool {
 }
 
 pub(crate) fn name(path: &str) -> &str {
-    path.trim_end_matches('/').rsplit('/').next().unwrap_or(path)
+    path.trim_end_matches('/')
+        .rsplit('/')
+        .next()
+        .unwrap_or(path)
 }
 
 /// The name up to its first dot.
@@ -151,20 +222,34 @@ pub(crate) fn is_glob(path: &str) -> bool {
 
 /// `a/b/c` gives `a` and `a/b`.
 pub(crate) fn folders(path: &str) -> impl Iterator<Item = &str> {
-    path.trim_end_matches('/').match_indices('/').map(move |(at, _)| &path[..at])
+    path.trim_end_matches('/')
+        .match_indices('/')
+        .map(move |(at, _)| &path[..at])
 }
 
 /// `a/b/c` gives `b/c` and `c`.
 pub(crate) fn endings(path: &str) -> impl Iterator<Item = &str> {
-    path.match_indices('/').map(move |(at, _)| &path[at + 1..]).filter(|ending| !ending.is_empty())
+    path.match_indices('/')
+        .map(move |(at, _)| &path[at + 1..])
+        .filter(|ending| !ending.is_empty())
 }
 
 /// Whether `glob` matches `path` or, having no folder, its name. Brackets are literal, as in `app/[id]/*.tsx`.
 pub(crate) fn matcher(glob: &str) -> impl Fn(&str) -> bool + use<> {
-    let literal: String =
-        glob.chars().map(|c| if "[]".contains(c) { format!("[{c}]") } else { c.to_string() }).collect();
+    let literal: String = glob
+        .chars()
+        .map(|c| {
+            if "[]".contains(c) {
+                format!("[{c}]")
+            } else {
+                c.to_string()
+            }
+        })
+        .collect();
     // Many stars make matching exponential; such a pattern, like an invalid one, is taken to match.
-    let pattern = glob::Pattern::new(&literal).ok().filter(|_| glob.matches('*').count() <= 5);
+    let pattern = glob::Pattern::new(&literal)
+        .ok()
+        .filter(|_| glob.matches('*').count() <= 5);
     move |path| pattern.as_ref().is_none_or(|pattern| pattern.matches(path))
 }
 
@@ -173,7 +258,10 @@ mod tests {
     use super::*;
 
     fn paths(text: &str) -> Vec<String> {
-        mentions(text).into_iter().map(|mention| mention.path).collect()
+        mentions(text)
+            .into_iter()
+            .map(|mention| mention.path)
+            .collect()
     }
 
     #[test]
@@ -184,11 +272,25 @@ mod tests {
     #[test]
     fn a_path_loses_its_decoration() {
         let text = r"`./src/a.rs:12-40`, (b.py). **docs/c.md** src\d.cs e.go#L3 and `src/{f,g}.ts`";
-        assert_eq!(paths(text), ["src/a.rs", "b.py", "docs/c.md", "src/d.cs", "e.go", "src/f.ts", "src/g.ts"]);
+        assert_eq!(
+            paths(text),
+            [
+                "src/a.rs",
+                "b.py",
+                "docs/c.md",
+                "src/d.cs",
+                "e.go",
+                "src/f.ts",
+                "src/g.ts"
+            ]
+        );
     }
 
     #[test]
     fn words_with_dots_and_slashes_are_not_paths() {
-        assert_eq!(paths("e.g. read/write on Node.js, `user.name`, `/api/users`, https://x.io/a.md, v1.2"), [""; 0]);
+        assert_eq!(
+            paths("e.g. read/write on Node.js, `user.name`, `/api/users`, https://x.io/a.md, v1.2"),
+            [""; 0]
+        );
     }
 }

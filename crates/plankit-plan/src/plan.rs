@@ -29,8 +29,14 @@ impl Plan {
         let (mut parents, mut leaves) = (Vec::new(), vec![true; tasks.len()]);
         for (at, (task, key)) in tasks.iter().zip(&keys).enumerate() {
             let find_parent = |parent: &String| {
-                let found = index.get(&parent.to_lowercase()).and_then(|found| found.last().copied());
-                found.ok_or_else(|| Note::new(format!("the parent {parent} of task {key} must be listed before it")))
+                let found = index
+                    .get(&parent.to_lowercase())
+                    .and_then(|found| found.last().copied());
+                found.ok_or_else(|| {
+                    Note::new(format!(
+                        "the parent {parent} of task {key} must be listed before it"
+                    ))
+                })
             };
             let parent = task.parent.as_ref().map(find_parent).transpose()?;
             parent.inspect(|&parent| leaves[parent] = false);
@@ -40,7 +46,13 @@ impl Plan {
                 index.entry(key.to_lowercase()).or_default().push(at);
             }
         }
-        Ok(Self { tasks, keys, parents, leaves, index })
+        Ok(Self {
+            tasks,
+            keys,
+            parents,
+            leaves,
+            index,
+        })
     }
 
     /// The name that singles a task out: its id, or `ID@LINE` if the id is repeated.
@@ -66,7 +78,9 @@ impl Plan {
 
     /// The tasks that are not done, in plan order.
     pub fn pending(&self) -> Vec<usize> {
-        (0..self.tasks.len()).filter(|&task| !self.tasks[task].done).collect()
+        (0..self.tasks.len())
+            .filter(|&task| !self.tasks[task].done)
+            .collect()
     }
 
     /// Says for each task whether it is one of `roots` or lies under one.
@@ -81,23 +95,32 @@ impl Plan {
 
     /// Every task with this id or key.
     pub fn named(&self, id: &str) -> &[usize] {
-        self.index.get(&id.to_lowercase()).map_or(&[], Vec::as_slice)
+        self.index
+            .get(&id.to_lowercase())
+            .map_or(&[], Vec::as_slice)
     }
 
     /// The one task that `id` or `ID@LINE` names.
     pub fn find(&self, id: &str) -> Result<usize, Note> {
         let id = id.trim().trim_end_matches(['.', ':']);
-        let (name, line) = id.split_once('@').map_or((id, None), |(name, line)| (name, Some(line)));
+        let (name, line) = id
+            .split_once('@')
+            .map_or((id, None), |(name, line)| (name, Some(line)));
         let named = self.named(name);
-        let on_line = |&&task: &&usize| line.is_none_or(|line| line == self.tasks[task].line.to_string());
+        let on_line =
+            |&&task: &&usize| line.is_none_or(|line| line == self.tasks[task].line.to_string());
         match named.iter().filter(on_line).copied().collect::<Vec<_>>()[..] {
             [task] => Ok(task),
-            [] if named.is_empty() => {
-                Err(Note::new(format!("no task {id}; the nearest ids are {}", self.nearest(name))))
-            }
+            [] if named.is_empty() => Err(Note::new(format!(
+                "no task {id}; the nearest ids are {}",
+                self.nearest(name)
+            ))),
             _ => Err(Note::at(
                 self.tasks[named[0]].line,
-                format!("{id} does not name one task; choose from {}", brief_list(&self.keys(named))),
+                format!(
+                    "{id} does not name one task; choose from {}",
+                    brief_list(&self.keys(named))
+                ),
             )),
         }
     }
@@ -109,8 +132,16 @@ impl Plan {
         let distance = |&task: &usize| {
             let known = self.tasks[task].id.to_lowercase();
             let parts = Id::parse(&known).parts;
-            let gaps: Vec<u32> = parts.iter().zip(&wanted).map(|(a, b)| a.abs_diff(*b)).collect();
-            (parts != wanted, strsim::damerau_levenshtein(&id, prefix(&known, 40)), gaps)
+            let gaps: Vec<u32> = parts
+                .iter()
+                .zip(&wanted)
+                .map(|(a, b)| a.abs_diff(*b))
+                .collect();
+            (
+                parts != wanted,
+                strsim::damerau_levenshtein(&id, prefix(&known, 40)),
+                gaps,
+            )
         };
         let mut tasks: Vec<usize> = (0..self.tasks.len()).collect();
         tasks.sort_by_cached_key(distance);
@@ -127,13 +158,17 @@ pub(crate) fn check_count(tasks: usize) -> Result<(), Note> {
     match tasks {
         0 => Err(no_task()),
         1..=MOST_TASKS => Ok(()),
-        _ => Err(Note::new("more tasks than the limit of 20,000 for a plan; split it")),
+        _ => Err(Note::new(
+            "more tasks than the limit of 20,000 for a plan; split it",
+        )),
     }
 }
 
 pub(crate) fn keys(tasks: &[Task]) -> Vec<String> {
     let mut counts: HashMap<String, usize> = HashMap::with_capacity(tasks.len());
-    tasks.iter().for_each(|task| *counts.entry(task.id.to_lowercase()).or_default() += 1);
+    tasks
+        .iter()
+        .for_each(|task| *counts.entry(task.id.to_lowercase()).or_default() += 1);
     let key = |task: &Task| match counts[&task.id.to_lowercase()] {
         1 => task.id.clone(),
         _ => format!("{}@{}", task.id, task.line),

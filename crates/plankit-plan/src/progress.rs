@@ -27,10 +27,23 @@ impl<'p> Progress<'p> {
         let (plan, held) = (&source.plan, claims.by_task(&source.plan));
         let graph = Graph::pending(plan);
         let free = graph.as_ref().map(Graph::ready).unwrap_or_default();
-        let leaves = plan.pending().into_iter().filter(|&task| plan.is_leaf(task) && held[task].is_none());
+        let leaves = plan
+            .pending()
+            .into_iter()
+            .filter(|&task| plan.is_leaf(task) && held[task].is_none());
         let (ready, blocked) = leaves.partition(|task| free.binary_search(task).is_ok());
-        let in_flight = held.iter().enumerate().filter_map(|(task, claim)| Some((task, (*claim)?))).collect();
-        Self { source, in_flight, ready, blocked, stuck: graph.err() }
+        let in_flight = held
+            .iter()
+            .enumerate()
+            .filter_map(|(task, claim)| Some((task, (*claim)?)))
+            .collect();
+        Self {
+            source,
+            in_flight,
+            ready,
+            blocked,
+            stuck: graph.err(),
+        }
     }
 
     /// A view that stays short however long the plan is.
@@ -39,17 +52,35 @@ impl<'p> Progress<'p> {
         let (pending, total, boxes) = (plan.pending(), plan.tasks.len(), self.source.boxes());
         let done = total - pending.len();
         let filled = done * BAR / total;
-        let mut out = format!("`{}{}` {done}/{total} tasks done", "█".repeat(filled), "░".repeat(BAR - filled));
+        let mut out = format!(
+            "`{}{}` {done}/{total} tasks done",
+            "█".repeat(filled),
+            "░".repeat(BAR - filled)
+        );
         if boxes.total != total && boxes.total > 0 {
             write!(out, ", {}/{} boxes", boxes.done, boxes.total).ok();
         }
         out.push('\n');
-        let name = |task: usize| format!("{}: {}", plan.key(task), inline::shorten(&plan.tasks[task].title, 80));
+        let name = |task: usize| {
+            format!(
+                "{}: {}",
+                plan.key(task),
+                inline::shorten(&plan.tasks[task].title, 80)
+            )
+        };
         let claimed = |&(task, claim): &(usize, &Claim)| {
-            format!("{} ({}, {} ago)", name(task), inline::shorten(&claim.owner, 40), claim.age(now))
+            format!(
+                "{} ({}, {} ago)",
+                name(task),
+                inline::shorten(&claim.owner, 40),
+                claim.age(now)
+            )
         };
         let doubt = |note: &Note| {
-            let place = note.line.map(|line| format!("line {line}: ")).unwrap_or_default();
+            let place = note
+                .line
+                .map(|line| format!("line {line}: "))
+                .unwrap_or_default();
             place + &inline::shorten(&note.message, 160)
         };
         list(&mut out, "In flight", &self.in_flight, claimed);
@@ -57,9 +88,16 @@ impl<'p> Progress<'p> {
         if !self.blocked.is_empty() {
             writeln!(out, "\nWaiting: {}", brief_list(&plan.keys(&self.blocked))).ok();
         } else if self.ready.is_empty() && self.in_flight.is_empty() {
-            list(&mut out, "Parents left to tick", &pending, |&task| name(task));
+            list(&mut out, "Parents left to tick", &pending, |&task| {
+                name(task)
+            });
         }
-        list(&mut out, "Needs attention", &[self.stuck.as_slice(), &self.source.doubts()].concat(), doubt);
+        list(
+            &mut out,
+            "Needs attention",
+            &[self.stuck.as_slice(), &self.source.doubts()].concat(),
+            doubt,
+        );
         out
     }
 }
@@ -67,8 +105,13 @@ impl<'p> Progress<'p> {
 fn list<T>(out: &mut String, heading: &str, items: &[T], describe: impl Fn(&T) -> String) {
     if !items.is_empty() {
         let more = (items.len() > SHOWN).then(|| format!("and {} more", items.len() - SHOWN));
-        let lines: String =
-            items.iter().take(SHOWN).map(describe).chain(more).map(|item| format!("- {item}\n")).collect();
+        let lines: String = items
+            .iter()
+            .take(SHOWN)
+            .map(describe)
+            .chain(more)
+            .map(|item| format!("- {item}\n"))
+            .collect();
         write!(out, "\n{heading}:\n{lines}").ok();
     }
 }
@@ -77,7 +120,9 @@ fn list<T>(out: &mut String, heading: &str, items: &[T], describe: impl Fn(&T) -
 pub fn brief_list(ids: &[String]) -> String {
     match ids.split_at_checked(12) {
         _ if ids.is_empty() => "none".to_owned(),
-        Some((shown, more)) if !more.is_empty() => format!("{} and {} more", shown.join(", "), more.len()),
+        Some((shown, more)) if !more.is_empty() => {
+            format!("{} and {} more", shown.join(", "), more.len())
+        }
         _ => ids.join(", "),
     }
 }

@@ -47,7 +47,10 @@ pub struct Tally {
 
 impl FromIterator<bool> for Tally {
     fn from_iter<I: IntoIterator<Item = bool>>(ticks: I) -> Self {
-        let add = |sum: Self, ticked| Self { done: sum.done + usize::from(ticked), total: sum.total + 1 };
+        let add = |sum: Self, ticked| Self {
+            done: sum.done + usize::from(ticked),
+            total: sum.total + 1,
+        };
         ticks.into_iter().fold(Self::default(), add)
     }
 }

@@ -16,10 +16,14 @@ impl Source<'_> {
                 Mark::Steps if entry.steps.is_empty() && done => {
                     edits.insert_after(inline::uncommented(content), "  - [x]")
                 }
-                Mark::Steps => entry.steps.iter().for_each(|step| set_box(&mut edits, *step, done)),
+                Mark::Steps => entry
+                    .steps
+                    .iter()
+                    .for_each(|step| set_box(&mut edits, *step, done)),
                 Mark::Glyphs(marks) if marks.is_empty() && done => {
                     edits.insert_before(
-                        content.trim_start_matches(|c: char| c.is_ascii_digit() || ". ".contains(c)),
+                        content
+                            .trim_start_matches(|c: char| c.is_ascii_digit() || ". ".contains(c)),
                         "✓ ",
                     );
                 }
@@ -42,11 +46,17 @@ impl Source<'_> {
     /// The text with one step of a task, counted from 1, ticked or open.
     pub fn set_step(&self, task: usize, step: usize, done: bool) -> Result<String, Note> {
         let steps = &self.entries[task].steps;
-        let checkbox = step.checked_sub(1).and_then(|index| steps.get(index)).ok_or_else(|| {
-            let message =
-                format!("task {} has {} step(s), counted from 1, and no step {step}", self.plan.key(task), steps.len());
-            Note::at(self.plan.tasks[task].line, message)
-        })?;
+        let checkbox = step
+            .checked_sub(1)
+            .and_then(|index| steps.get(index))
+            .ok_or_else(|| {
+                let message = format!(
+                    "task {} has {} step(s), counted from 1, and no step {step}",
+                    self.plan.key(task),
+                    steps.len()
+                );
+                Note::at(self.plan.tasks[task].line, message)
+            })?;
         let mut edits = Edits::new(&self.doc);
         set_box(&mut edits, *checkbox, done);
         Ok(edits.apply())
@@ -54,15 +64,26 @@ impl Source<'_> {
 
     /// Reads the edit back, so that a tick which would not count, or would change another task, is never stored.
     fn confirm(&self, edited: &str, tasks: &[usize], done: bool) -> Result<(), Note> {
-        let mut expected: Vec<(&str, bool)> = self.plan.tasks.iter().map(|task| (&*task.id, task.done)).collect();
+        let mut expected: Vec<(&str, bool)> = self
+            .plan
+            .tasks
+            .iter()
+            .map(|task| (&*task.id, task.done))
+            .collect();
         tasks.iter().for_each(|&task| expected[task].1 = done);
-        if Source::states(edited, self.given).iter().map(|(id, done)| (&**id, *done)).eq(expected) {
+        if Source::states(edited, self.given)
+            .iter()
+            .map(|(id, done)| (&**id, *done))
+            .eq(expected)
+        {
             return Ok(());
         }
         let line = tasks.first().map(|&task| self.plan.tasks[task].line);
         Err(Note {
             line,
-            message: "the edited plan would not read back as intended; simplify this task's first line".to_owned(),
+            message:
+                "the edited plan would not read back as intended; simplify this task's first line"
+                    .to_owned(),
         })
     }
 }

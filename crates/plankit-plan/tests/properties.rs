@@ -18,8 +18,17 @@ struct Sketch {
 }
 
 fn sketches() -> impl Strategy<Value = Vec<Sketch>> {
-    let (files, other) = (prop::collection::vec(0..9usize, 0..3), || prop::option::weighted(0.3, 0..12usize));
-    let sketch = (prop::bool::weighted(0.3), prop::bool::weighted(0.8), any::<bool>(), files, other(), other());
+    let (files, other) = (prop::collection::vec(0..9usize, 0..3), || {
+        prop::option::weighted(0.3, 0..12usize)
+    });
+    let sketch = (
+        prop::bool::weighted(0.3),
+        prop::bool::weighted(0.8),
+        any::<bool>(),
+        files,
+        other(),
+        other(),
+    );
     let sketch = sketch.prop_map(|(done, claims, nested, files, depends_on, uses)| Sketch {
         done,
         claims,
@@ -42,7 +51,11 @@ fn render(dialect: usize, sketches: &[Sketch]) -> String {
             4 => format!("T-{number:02}"),
             _ => number.to_string(),
         });
-        let (id, mark, tag) = (&ids[at], if sketch.done { 'x' } else { ' ' }, if sketch.claims { "[P] " } else { "" });
+        let (id, mark, tag) = (
+            &ids[at],
+            if sketch.done { 'x' } else { ' ' },
+            if sketch.claims { "[P] " } else { "" },
+        );
         let claim = if sketch.claims { "yes" } else { "no" };
         text += &match dialect {
             0 => format!("### {id}. Work  - [{mark}]\nIndependent: {claim}\n"),
@@ -52,10 +65,23 @@ fn render(dialect: usize, sketches: &[Sketch]) -> String {
             4 => format!("- {} {id}: Work\n", if sketch.done { '✓' } else { '⏳' }),
             _ => format!("- [{mark}] {tag}Work\n"),
         };
-        let files: Vec<String> = sketch.files.iter().map(|file| format!("`src/f{file}.rs`")).collect();
+        let files: Vec<String> = sketch
+            .files
+            .iter()
+            .map(|file| format!("`src/f{file}.rs`"))
+            .collect();
         text += &format!("  - Files: {}\n  - Add `makePart{at}`\n", files.join(", "));
-        text.extend(sketch.depends_on.filter(|_| at > 0).map(|other| format!("  - Depends on: {}\n", ids[other % at])));
-        text.extend(sketch.uses.map(|other| format!("  - Call `makePart{other}`\n")));
+        text.extend(
+            sketch
+                .depends_on
+                .filter(|_| at > 0)
+                .map(|other| format!("  - Depends on: {}\n", ids[other % at])),
+        );
+        text.extend(
+            sketch
+                .uses
+                .map(|other| format!("  - Call `makePart{other}`\n")),
+        );
         text.push('\n');
     }
     text

@@ -19,13 +19,23 @@ fn canary(family: Family) -> &'static [&'static str] {
 pub fn may_bail_out(review: &Review, plan: &str) -> bool {
     let doc = Document::parse(plan);
     let lines = &doc.lines[doc.section("tasks").unwrap_or_default()];
-    let text: Vec<&str> =
-        lines.iter().filter(|line| matches!(line.zone, Zone::Prose | Zone::Code)).map(|line| line.content).collect();
+    let text: Vec<&str> = lines
+        .iter()
+        .filter(|line| matches!(line.zone, Zone::Prose | Zone::Code))
+        .map(|line| line.content)
+        .collect();
     let tasks = Wording::of(&text.join("\n"));
-    let mut families: Vec<Family> = review.blockers().map(|finding| finding.kind.surface_family).collect();
+    let mut families: Vec<Family> = review
+        .blockers()
+        .map(|finding| finding.kind.surface_family)
+        .collect();
     families.sort_unstable();
     families.dedup();
     !families.is_empty()
-        && review.blockers().all(|finding| finding.kind.class == Class::Mechanical)
-        && families.into_iter().all(|family| tasks.find(canary(family)).is_some())
+        && review
+            .blockers()
+            .all(|finding| finding.kind.class == Class::Mechanical)
+        && families
+            .into_iter()
+            .all(|family| tasks.find(canary(family)).is_some())
 }

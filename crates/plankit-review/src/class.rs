@@ -93,7 +93,10 @@ const STRUCTURAL: &[&str] = &[
 const FAMILIES: &[(Family, &[&str])] = &[
     (Family::Enumeration, &["enumerat*", "missing row*"]),
     (Family::RegexBreadth, &["regex*", "alternation"]),
-    (Family::AuditMethod, &["audit method", "audit grep", "grep procedure"]),
+    (
+        Family::AuditMethod,
+        &["audit method", "audit grep", "grep procedure"],
+    ),
 ];
 
 impl Family {
@@ -135,31 +138,43 @@ impl Classified {
         };
         let easy = MECHANICAL.iter().find(fits).map(|(family, ..)| *family);
         let suggested = easy.filter(|family| !family.is_catch_all());
-        let suggested = suggested
-            .or_else(|| FAMILIES.iter().find(|(_, words)| wording.find(words).is_some()).map(|(family, _)| *family));
+        let suggested = suggested.or_else(|| {
+            FAMILIES
+                .iter()
+                .find(|(_, words)| wording.find(words).is_some())
+                .map(|(family, _)| *family)
+        });
         let (surface_family, surface_source) = match (&stated, suggested) {
             (Some(line), _) => {
-                let named =
-                    Family::NAMED.into_iter().find(|family| line.opens_with(&family.to_string().replace('-', " ")));
+                let named = Family::NAMED
+                    .into_iter()
+                    .find(|family| line.opens_with(&family.to_string().replace('-', " ")));
                 (named.unwrap_or(Family::Other), SurfaceSource::ClassField)
             }
             (None, Some(family)) => (family, SurfaceSource::TitleKeyword),
             (None, None) => (Family::StructuralFallback, SurfaceSource::DefaultStructural),
         };
         // A critic who files a finding under integration or risk has said that it needs thought.
-        let is_design =
-            wording.find(STRUCTURAL).is_some() || (stated.is_some() && surface_family > Family::AuditMethod);
+        let is_design = wording.find(STRUCTURAL).is_some()
+            || (stated.is_some() && surface_family > Family::AuditMethod);
         let (class, source) = if !severity.is_blocking() {
             (Class::Unclassified, Source::Default)
         } else if says("mechanical") {
             (Class::Mechanical, Source::Tag)
-        } else if says("structural") && surface_family != Family::StructuralFallback || title.contains("[structural]") {
+        } else if says("structural") && surface_family != Family::StructuralFallback
+            || title.contains("[structural]")
+        {
             (Class::Structural, Source::Tag)
         } else if (easy.is_some() || wording.find(&["typo*", "misspel*"]).is_some()) && !is_design {
             (Class::Mechanical, Source::Keyword)
         } else {
             (Class::Structural, Source::Default)
         };
-        Self { class, surface_family, source, surface_source }
+        Self {
+            class,
+            surface_family,
+            source,
+            surface_source,
+        }
     }
 }

@@ -4,7 +4,9 @@ use std::cmp::Ordering;
 
 use serde::Serialize;
 
-use crate::{Counts, Finding, Next, Phase, Profile, Recurrence, Review, Verdict, may_bail_out, recurrence};
+use crate::{
+    Counts, Finding, Next, Phase, Profile, Recurrence, Review, Verdict, may_bail_out, recurrence,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -40,7 +42,12 @@ pub fn decide(latest: &Review, recurrence: Option<&Recurrence>, limits: Limits) 
         None => Decision::Inconsistent,
         Some(Verdict::Pass) if latest.counts.blocking() > 0 => Decision::Inconsistent,
         Some(Verdict::Pass) => Decision::Converged,
-        _ if limits.bail_plan.is_some_and(|plan| may_bail_out(latest, plan)) => Decision::BailToImplement,
+        _ if limits
+            .bail_plan
+            .is_some_and(|plan| may_bail_out(latest, plan)) =>
+        {
+            Decision::BailToImplement
+        }
         _ if limits.round >= limits.cap => Decision::MaxRounds,
         _ if recurrence.is_some() => Decision::Escalate,
         Some(Verdict::Revise) => Decision::Revise,
@@ -66,34 +73,61 @@ pub struct Judgement {
 }
 
 impl Judgement {
-    pub fn of(latest: &Review, previous: Option<&Review>, profile: Profile, limits: Limits) -> Self {
+    pub fn of(
+        latest: &Review,
+        previous: Option<&Review>,
+        profile: Profile,
+        limits: Limits,
+    ) -> Self {
         let recurrence = previous.and_then(|previous| recurrence::between(latest, previous));
-        let (decision, round, counts) = (decide(latest, recurrence.as_ref(), limits), limits.round, latest.counts);
-        let trend = previous.map(|previous| match counts.blocking().cmp(&previous.counts.blocking()) {
-            Ordering::Less => Trend::Progress,
-            Ordering::Equal => Trend::Plateau,
-            Ordering::Greater => Trend::Worse,
-        });
-        let found = format!("critic found {} critical, {} major issues.", counts.critical, counts.major);
+        let (decision, round, counts) = (
+            decide(latest, recurrence.as_ref(), limits),
+            limits.round,
+            latest.counts,
+        );
+        let trend =
+            previous.map(
+                |previous| match counts.blocking().cmp(&previous.counts.blocking()) {
+                    Ordering::Less => Trend::Progress,
+                    Ordering::Equal => Trend::Plateau,
+                    Ordering::Greater => Trend::Worse,
+                },
+            );
+        let found = format!(
+            "critic found {} critical, {} major issues.",
+            counts.critical, counts.major
+        );
         let (phase, options, outcome): (_, &[&str], _) = match decision {
-            Decision::Inconsistent if latest.verdict.is_none() => {
-                (Phase::Ask, &[CONTINUE, ACCEPT, FRESH], "the review gives no verdict.".to_owned())
-            }
-            Decision::Inconsistent => {
-                (Phase::Ask, &[CONTINUE, ACCEPT, FRESH], format!("{found} Yet its verdict is PASS."))
-            }
-            Decision::Converged => (Phase::Finalize, &[], "critic passed. Plan is ready.".to_owned()),
-            Decision::BailToImplement => {
-                (Phase::Finalize, &[], format!("{found} All are mechanical, and are left to the implementation."))
-            }
+            Decision::Inconsistent if latest.verdict.is_none() => (
+                Phase::Ask,
+                &[CONTINUE, ACCEPT, FRESH],
+                "the review gives no verdict.".to_owned(),
+            ),
+            Decision::Inconsistent => (
+                Phase::Ask,
+                &[CONTINUE, ACCEPT, FRESH],
+                format!("{found} Yet its verdict is PASS."),
+            ),
+            Decision::Converged => (
+                Phase::Finalize,
+                &[],
+                "critic passed. Plan is ready.".to_owned(),
+            ),
+            Decision::BailToImplement => (
+                Phase::Finalize,
+                &[],
+                format!("{found} All are mechanical, and are left to the implementation."),
+            ),
             Decision::MaxRounds => (
                 Phase::Ask,
                 &[CONTINUE, ACCEPT, FRESH],
                 format!("{found} The cap of {} round(s) is reached.", limits.cap),
             ),
-            Decision::Escalate => {
-                (Phase::Ask, &[CONTINUE, CANARY, ACCEPT], format!("{found} {}", repeated(recurrence.as_ref())))
-            }
+            Decision::Escalate => (
+                Phase::Ask,
+                &[CONTINUE, CANARY, ACCEPT],
+                format!("{found} {}", repeated(recurrence.as_ref())),
+            ),
             Decision::Revise => (Phase::Revise, &[], format!("{found} Proceeding to revise.")),
         };
         Self {
@@ -108,7 +142,10 @@ impl Judgement {
             open_ids: latest.blockers().map(Finding::name).collect(),
             options: options.to_vec(),
             message: format!("Round {round} complete — {outcome}"),
-            next: profile.next(phase, round.saturating_add(u32::from(phase == Phase::Revise))),
+            next: profile.next(
+                phase,
+                round.saturating_add(u32::from(phase == Phase::Revise)),
+            ),
         }
     }
 
@@ -122,10 +159,22 @@ impl Judgement {
                 format!("\n\n{heading}:{items}")
             }
         };
-        let recurring =
-            list("Recurring", &mut self.recurrence.iter().flat_map(|found| &found.issues).map(String::as_str));
+        let recurring = list(
+            "Recurring",
+            &mut self
+                .recurrence
+                .iter()
+                .flat_map(|found| &found.issues)
+                .map(String::as_str),
+        );
         let open = list("Open findings", &mut self.open.iter().map(String::as_str));
-        [self.message.clone(), recurring, open, list("Options", &mut self.options.iter().copied())].concat()
+        [
+            self.message.clone(),
+            recurring,
+            open,
+            list("Options", &mut self.options.iter().copied()),
+        ]
+        .concat()
     }
 }
 
@@ -135,10 +184,17 @@ const ACCEPT: &str = "accept: finalize the plan as it is";
 const FRESH: &str = "fresh: start again from round 1";
 
 fn repeated(recurrence: Option<&Recurrence>) -> String {
-    let families: Vec<String> = recurrence.iter().flat_map(|found| &found.families).map(ToString::to_string).collect();
+    let families: Vec<String> = recurrence
+        .iter()
+        .flat_map(|found| &found.families)
+        .map(ToString::to_string)
+        .collect();
     match &families[..] {
         [] => "Structural findings of the last round recur.".to_owned(),
         [family] => format!("The class {family} recurs from the last round."),
-        families => format!("The classes {} recur from the last round.", families.join(" and ")),
+        families => format!(
+            "The classes {} recur from the last round.",
+            families.join(" and ")
+        ),
     }
 }

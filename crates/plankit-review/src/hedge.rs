@@ -12,10 +12,13 @@ const UNPAUSED: &[&str] = &["only", "after"];
 
 /// Whether `rest`, which follows PASS, APPROVE or REFUTED, questions it or puts a condition on it.
 pub(crate) fn is_hedged(rest: &str) -> bool {
-    let rest = inline::prefix(rest, 200).trim_start_matches(['*', '_', '`']).trim_start();
+    let rest = inline::prefix(rest, 200)
+        .trim_start_matches(['*', '_', '`'])
+        .trim_start();
     let wording = Wording::of(rest);
     let is_paused = !rest.starts_with(char::is_alphabetic);
-    let opens = |phrase: &&str| wording.opens_with(phrase) && !(is_paused && UNPAUSED.contains(phrase));
+    let opens =
+        |phrase: &&str| wording.opens_with(phrase) && !(is_paused && UNPAUSED.contains(phrase));
     let is_narrowed = (wording.opens_with("but") || wording.opens_with("for"))
         && wording.find(&["only", "once", "until", "must"]).is_some();
     rest.starts_with(['?', '→'])

@@ -64,13 +64,21 @@ impl Profile {
             Self::Medium => (Some("opus"), Some("sonnet")),
             Self::Large => (Some("opus"), Some("opus")),
         };
-        Models { plan: "opus", critic, revise }
+        Models {
+            plan: "opus",
+            critic,
+            revise,
+        }
     }
 
     pub fn gates(self) -> Gates {
         Gates {
             plan: "smoke",
-            post_implement: if self == Self::Large { "full" } else { "standard" },
+            post_implement: if self == Self::Large {
+                "full"
+            } else {
+                "standard"
+            },
             pre_merge: "full",
         }
     }
@@ -81,10 +89,22 @@ impl Profile {
         let (skill, model) = match phase {
             Phase::Plan => (Some("plan"), Some(models.plan)),
             Phase::Critic => (Some("critic"), models.critic),
-            Phase::Revise => (Some(if self == Self::Large { "revise" } else { "revise-fast" }), models.revise),
+            Phase::Revise => (
+                Some(if self == Self::Large {
+                    "revise"
+                } else {
+                    "revise-fast"
+                }),
+                models.revise,
+            ),
             Phase::Finalize | Phase::Ask => (None, None),
         };
-        Next { phase, round, skill, model }
+        Next {
+            phase,
+            round,
+            skill,
+            model,
+        }
     }
 }
 
@@ -107,7 +127,9 @@ impl FromStr for Phase {
 
     fn from_str(name: &str) -> Result<Self, Self::Err> {
         let mut phases = [Self::Plan, Self::Critic, Self::Revise].into_iter();
-        phases.find(|phase| phase.to_string().eq_ignore_ascii_case(name)).ok_or("choose plan, critic or revise")
+        phases
+            .find(|phase| phase.to_string().eq_ignore_ascii_case(name))
+            .ok_or("choose plan, critic or revise")
     }
 }
 

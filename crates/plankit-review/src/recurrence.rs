@@ -23,29 +23,53 @@ pub struct Recurrence {
 pub(crate) fn between(latest: &Review, previous: &Review) -> Option<Recurrence> {
     let (now, before) = (top_classes(latest), top_classes(previous));
     let structural = latest.of_class(Class::Structural);
-    let (by, families, recurring): (_, Vec<Family>, Vec<&Finding>) = if now.is_empty() || before.is_empty() {
-        let earlier: Vec<Gist> = previous.of_class(Class::Structural).map(|finding| Gist::of(&finding.title)).collect();
-        let mut index: HashMap<&str, Vec<&Gist>> = HashMap::new();
-        earlier.iter().for_each(|gist| gist.0.iter().for_each(|word| index.entry(word).or_default().push(gist)));
-        let recurs = |finding: &&Finding| {
-            let gist = Gist::of(&finding.title);
-            let mut candidates =
-                gist.0.iter().filter_map(|word| index.get(&**word)).flat_map(|all| all.iter().take(CANDIDATES_A_WORD));
-            finding.is_carried || candidates.any(|other| gist.resembles(other))
+    let (by, families, recurring): (_, Vec<Family>, Vec<&Finding>) =
+        if now.is_empty() || before.is_empty() {
+            let earlier: Vec<Gist> = previous
+                .of_class(Class::Structural)
+                .map(|finding| Gist::of(&finding.title))
+                .collect();
+            let mut index: HashMap<&str, Vec<&Gist>> = HashMap::new();
+            earlier.iter().for_each(|gist| {
+                gist.0
+                    .iter()
+                    .for_each(|word| index.entry(word).or_default().push(gist))
+            });
+            let recurs = |finding: &&Finding| {
+                let gist = Gist::of(&finding.title);
+                let mut candidates = gist
+                    .0
+                    .iter()
+                    .filter_map(|word| index.get(&**word))
+                    .flat_map(|all| all.iter().take(CANDIDATES_A_WORD));
+                finding.is_carried || candidates.any(|other| gist.resembles(other))
+            };
+            ("title", Vec::new(), structural.filter(recurs).collect())
+        } else {
+            let families: Vec<Family> = now
+                .into_iter()
+                .filter(|family| before.contains(family))
+                .collect();
+            let recurring = structural
+                .filter(|finding| families.contains(&finding.kind.surface_family))
+                .collect();
+            ("class", families, recurring)
         };
-        ("title", Vec::new(), structural.filter(recurs).collect())
-    } else {
-        let families: Vec<Family> = now.into_iter().filter(|family| before.contains(family)).collect();
-        let recurring = structural.filter(|finding| families.contains(&finding.kind.surface_family)).collect();
-        ("class", families, recurring)
-    };
     let issues: Vec<String> = recurring.into_iter().map(Finding::headline).collect();
-    (!issues.is_empty()).then_some(Recurrence { by, families, issues })
+    (!issues.is_empty()).then_some(Recurrence {
+        by,
+        families,
+        issues,
+    })
 }
 
 /// The commonest families that `Class:` lines give the structural findings, without the catch-alls.
 fn top_classes(review: &Review) -> Vec<Family> {
-    let labelled =
-        review.of_class(Class::Structural).filter(|finding| finding.kind.surface_source == SurfaceSource::ClassField);
-    review::commonest(labelled).into_iter().filter(|family| !family.is_catch_all()).collect()
+    let labelled = review
+        .of_class(Class::Structural)
+        .filter(|finding| finding.kind.surface_source == SurfaceSource::ClassField);
+    review::commonest(labelled)
+        .into_iter()
+        .filter(|family| !family.is_catch_all())
+        .collect()
 }

@@ -38,36 +38,68 @@ impl Review {
         let verdict = verdict::read(&doc, &lines, &mut warnings);
         let findings = finding::read(&lines, verdict, &mut warnings)?;
         if verdict.is_none() && findings.is_empty() {
-            let is_fenced = lines.is_empty() && doc.lines.iter().any(|line| line.zone == Zone::Code);
+            let is_fenced =
+                lines.is_empty() && doc.lines.iter().any(|line| line.zone == Zone::Code);
             let remedy = if is_fenced {
                 "the whole review stands in a code fence, so remove the fence"
             } else {
                 "end the review with `## Verdict: PASS` or `## Verdict: REVISE`"
             };
             let cause = warnings.pop().unwrap_or(Note::new(remedy));
-            return Err(Note { message: format!("no verdict and no finding: {}", cause.message), ..cause });
+            return Err(Note {
+                message: format!("no verdict and no finding: {}", cause.message),
+                ..cause
+            });
         }
-        let count = |severity| findings.iter().filter(|finding| finding.severity == severity).count();
-        let [critical, major, minor, nit] =
-            [Severity::Critical, Severity::Major, Severity::Minor, Severity::Nit].map(count);
-        let counts = Counts { critical, major, minor, nit };
+        let count = |severity| {
+            findings
+                .iter()
+                .filter(|finding| finding.severity == severity)
+                .count()
+        };
+        let [critical, major, minor, nit] = [
+            Severity::Critical,
+            Severity::Major,
+            Severity::Minor,
+            Severity::Nit,
+        ]
+        .map(count);
+        let counts = Counts {
+            critical,
+            major,
+            minor,
+            nit,
+        };
         warnings.extend(match (verdict, counts.blocking()) {
-            (None, _) => Some(Note::new("no verdict; add `## Verdict: PASS` or `## Verdict: REVISE`")),
-            (Some(Verdict::Pass), 1..) => Some(Note::new("PASS stands beside a critical or major finding; change one")),
-            (Some(Verdict::Revise), 0) => {
-                Some(Note::new("REVISE, but no critical or major finding was read; check the review"))
-            }
+            (None, _) => Some(Note::new(
+                "no verdict; add `## Verdict: PASS` or `## Verdict: REVISE`",
+            )),
+            (Some(Verdict::Pass), 1..) => Some(Note::new(
+                "PASS stands beside a critical or major finding; change one",
+            )),
+            (Some(Verdict::Revise), 0) => Some(Note::new(
+                "REVISE, but no critical or major finding was read; check the review",
+            )),
             _ => None,
         });
-        Ok(Self { verdict, counts, findings, warnings })
+        Ok(Self {
+            verdict,
+            counts,
+            findings,
+            warnings,
+        })
     }
 
     pub fn blockers(&self) -> impl Iterator<Item = &Finding> + Clone {
-        self.findings.iter().filter(|finding| finding.severity.is_blocking())
+        self.findings
+            .iter()
+            .filter(|finding| finding.severity.is_blocking())
     }
 
     pub fn of_class(&self, class: Class) -> impl Iterator<Item = &Finding> + Clone {
-        self.findings.iter().filter(move |finding| finding.kind.class == class)
+        self.findings
+            .iter()
+            .filter(move |finding| finding.kind.class == class)
     }
 
     /// The commonest families among the structural findings.
@@ -85,5 +117,9 @@ pub(crate) fn commonest<'f>(findings: impl Iterator<Item = &'f Finding>) -> Vec<
     let mut counts = BTreeMap::new();
     findings.for_each(|finding| *counts.entry(finding.kind.surface_family).or_insert(0) += 1);
     let most = counts.values().copied().max();
-    counts.into_iter().filter(|(_, count)| Some(*count) == most).map(|(family, _)| family).collect()
+    counts
+        .into_iter()
+        .filter(|(_, count)| Some(*count) == most)
+        .map(|(family, _)| family)
+        .collect()
 }

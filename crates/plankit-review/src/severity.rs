@@ -15,8 +15,30 @@ pub enum Severity {
 }
 
 const WORDS: &[(Severity, &[&str])] = &[
-    (Severity::Critical, &["critical", "criticals", "crit", "blocker", "blockers", "blocking"]),
-    (Severity::Major, &["major", "majors", "maj", "high", "important", "significant", "medium", "moderate"]),
+    (
+        Severity::Critical,
+        &[
+            "critical",
+            "criticals",
+            "crit",
+            "blocker",
+            "blockers",
+            "blocking",
+        ],
+    ),
+    (
+        Severity::Major,
+        &[
+            "major",
+            "majors",
+            "maj",
+            "high",
+            "important",
+            "significant",
+            "medium",
+            "moderate",
+        ],
+    ),
     (Severity::Minor, &["minor", "minors", "min", "low"]),
     (Severity::Nit, &["nit", "nits", "nitpick", "nitpicks"]),
 ];
@@ -35,7 +57,10 @@ impl Severity {
     }
 
     pub(crate) fn of_word(word: &str) -> Option<Self> {
-        WORDS.iter().find(|(_, words)| is_one_of(word, words)).map(|(severity, _)| *severity)
+        WORDS
+            .iter()
+            .find(|(_, words)| is_one_of(word, words))
+            .map(|(severity, _)| *severity)
     }
 
     /// The severity of a section called, for instance, `Major issues (should fix)`. Of two, the graver.
@@ -45,7 +70,9 @@ impl Severity {
         match &*label {
             "must fix" | "should fix" => bracketed().or(Some(Self::Major)),
             "nice to have" => bracketed().or(Some(Self::Minor)),
-            _ if !label.is_empty() && label.split(' ').all(|word| BESIDE.contains(&word)) => bracketed(),
+            _ if !label.is_empty() && label.split(' ').all(|word| BESIDE.contains(&word)) => {
+                bracketed()
+            }
             _ => Self::of_words(&label),
         }
     }
@@ -53,9 +80,13 @@ impl Severity {
     /// The gravest severity in a label that has no other word but those [`BESIDE`] one.
     fn of_words(label: &str) -> Option<Self> {
         let label = label.replace("non blocking", "minor");
-        let is_filler = |word: &&str| BESIDE.contains(word) || word.bytes().all(|byte| byte.is_ascii_digit());
-        let severities: Option<Vec<Self>> =
-            label.split(' ').filter(|word| !is_filler(word)).map(Self::of_word).collect();
+        let is_filler =
+            |word: &&str| BESIDE.contains(word) || word.bytes().all(|byte| byte.is_ascii_digit());
+        let severities: Option<Vec<Self>> = label
+            .split(' ')
+            .filter(|word| !is_filler(word))
+            .map(Self::of_word)
+            .collect();
         severities?.into_iter().min()
     }
 }

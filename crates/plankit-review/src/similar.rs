@@ -18,7 +18,12 @@ pub(crate) struct Gist(pub BTreeSet<String>);
 impl Gist {
     pub fn of(text: &str) -> Self {
         let words = inline::words(inline::prefix(text, 2000)).map(str::to_lowercase);
-        Self(words.filter(|word| !EMPTY.contains(&&**word) && word.parse::<u32>().is_err()).map(stem).collect())
+        Self(
+            words
+                .filter(|word| !EMPTY.contains(&&**word) && word.parse::<u32>().is_err())
+                .map(stem)
+                .collect(),
+        )
     }
 
     pub fn shared(&self, other: &Self) -> usize {
@@ -27,16 +32,36 @@ impl Gist {
 
     /// Whether most of the shorter text is in the longer, and makes up a fair part of it.
     pub fn resembles(&self, other: &Self) -> bool {
-        let (shared, shorter, longer) =
-            (self.shared(other), self.0.len().min(other.0.len()), self.0.len().max(other.0.len()));
-        (shared >= 2 || (shared == 1 && longer == 1)) && 5 * shared >= 3 * shorter && 3 * shared >= longer
+        let (shared, shorter, longer) = (
+            self.shared(other),
+            self.0.len().min(other.0.len()),
+            self.0.len().max(other.0.len()),
+        );
+        (shared >= 2 || (shared == 1 && longer == 1))
+            && 5 * shared >= 3 * shorter
+            && 3 * shared >= longer
     }
 }
 
 fn stem(word: String) -> String {
-    let endings = [("ies", "y"), ("ied", "y"), ("ing", ""), ("ed", ""), ("es", ""), ("ss", "ss"), ("s", ""), ("e", "")];
-    let cut = endings
-        .iter()
-        .find_map(|(ending, new)| Some([word.strip_suffix(ending).filter(|stem| stem.len() >= 3)?, new].concat()));
+    let endings = [
+        ("ies", "y"),
+        ("ied", "y"),
+        ("ing", ""),
+        ("ed", ""),
+        ("es", ""),
+        ("ss", "ss"),
+        ("s", ""),
+        ("e", ""),
+    ];
+    let cut = endings.iter().find_map(|(ending, new)| {
+        Some(
+            [
+                word.strip_suffix(ending).filter(|stem| stem.len() >= 3)?,
+                new,
+            ]
+            .concat(),
+        )
+    });
     cut.unwrap_or(word).chars().take(6).collect()
 }

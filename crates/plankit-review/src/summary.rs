@@ -26,35 +26,62 @@ pub fn has_summary(plan: &str) -> bool {
 impl Summary {
     /// Summarises the reviews of rounds 1 to `rounds`. With none, the plan took a single pass.
     pub fn of(profile: Profile, rounds: u32, reviews: &[Review], revisions: Option<&str>) -> Self {
-        let (last, earlier) = reviews.split_last().map_or((None, &[][..]), |(last, earlier)| (Some(last), earlier));
+        let (last, earlier) = reviews
+            .split_last()
+            .map_or((None, &[][..]), |(last, earlier)| (Some(last), earlier));
         let verdict = last.and_then(|review| review.verdict);
         let outcome = match (last.map(|review| review.counts.blocking()), verdict) {
             (None, _) => "not reviewed (single pass)".to_owned(),
             (Some(_), None) => "none given (accepted as it is)".to_owned(),
             (Some(0), Some(Verdict::Pass)) => "PASS".to_owned(),
-            (Some(open), Some(Verdict::Pass)) => format!("inconsistent: passed with {open} blocking finding(s) open"),
-            (Some(open), Some(Verdict::Revise)) => format!("REVISE (accepted with {open} blocking finding(s) open)"),
+            (Some(open), Some(Verdict::Pass)) => {
+                format!("inconsistent: passed with {open} blocking finding(s) open")
+            }
+            (Some(open), Some(Verdict::Revise)) => {
+                format!("REVISE (accepted with {open} blocking finding(s) open)")
+            }
         };
-        let revisions = match revisions.map(inline::one_line).filter(|text| !text.is_empty()) {
+        let revisions = match revisions
+            .map(inline::one_line)
+            .filter(|text| !text.is_empty())
+        {
             Some(text) => text,
             None if last.is_none() => "N/A — single-pass plan".to_owned(),
             None => {
                 // One that the last review raises again was not revised away.
-                let mut seen: HashSet<&str> =
-                    last.into_iter().flat_map(Review::blockers).map(|open| &*open.title).collect();
-                titles(earlier.iter().flat_map(Review::blockers).filter(|finding| seen.insert(&finding.title)), NAMED)
+                let mut seen: HashSet<&str> = last
+                    .into_iter()
+                    .flat_map(Review::blockers)
+                    .map(|open| &*open.title)
+                    .collect();
+                titles(
+                    earlier
+                        .iter()
+                        .flat_map(Review::blockers)
+                        .filter(|finding| seen.insert(&finding.title)),
+                    NAMED,
+                )
             }
         };
-        let mut remaining: Vec<&Finding> = last.iter().flat_map(|review| &review.findings).collect();
+        let mut remaining: Vec<&Finding> =
+            last.iter().flat_map(|review| &review.findings).collect();
         remaining.retain(|finding| finding.severity != Severity::Nit);
         remaining.sort_by_key(|finding| finding.severity);
         // No blocking finding is ever folded into "and 3 more".
-        let concerns = titles(remaining.into_iter(), NAMED.max(last.map_or(0, |review| review.counts.blocking())));
+        let concerns = titles(
+            remaining.into_iter(),
+            NAMED.max(last.map_or(0, |review| review.counts.blocking())),
+        );
         let text = format!(
             "## Convergence Summary\n- **Task profile:** {profile:?}\n- **Rounds:** {rounds}\n- **Final verdict:** {outcome}\n\
              - **Key revisions:** {revisions}\n- **Remaining concerns:** {concerns}\n"
         );
-        Self { profile, rounds, verdict, text }
+        Self {
+            profile,
+            rounds,
+            verdict,
+            text,
+        }
     }
 
     /// The plan with this summary in place of any earlier one, or after the front matter, title and `## For human`.
@@ -64,10 +91,18 @@ impl Summary {
             // Only its own list goes: what follows it without a heading is the plan's.
             Some(old) => {
                 let is_field = |line: &Line| {
-                    line.field().is_some_and(|field| is_own_field(&field.name)) && line.heading().is_none()
+                    line.field().is_some_and(|field| is_own_field(&field.name))
+                        && line.heading().is_none()
                 };
-                let is_own = |line: &&Line| line.kind == Kind::Blank || line.indent > 0 || is_field(line);
-                old.start..old.start + 1 + doc.lines[old.start + 1..old.end].iter().take_while(is_own).count()
+                let is_own =
+                    |line: &&Line| line.kind == Kind::Blank || line.indent > 0 || is_field(line);
+                old.start
+                    ..old.start
+                        + 1
+                        + doc.lines[old.start + 1..old.end]
+                            .iter()
+                            .take_while(is_own)
+                            .count()
             }
             None => {
                 let at = opening_end(&doc);
@@ -81,26 +116,49 @@ impl Summary {
 }
 
 fn is_own_field(name: &str) -> bool {
-    ["task profile", "rounds", "final verdict", "key revisions", "remaining concerns"].contains(&name)
+    [
+        "task profile",
+        "rounds",
+        "final verdict",
+        "key revisions",
+        "remaining concerns",
+    ]
+    .contains(&name)
 }
 
 /// The index of the first line after the front matter, the title with its lead, and `## For human`.
 fn opening_end(doc: &Document) -> usize {
-    let is_body =
-        |line: &&Line| line.zone != Zone::FrontMatter && line.zone != Zone::Comment && line.kind != Kind::Blank;
-    let mut at = doc.lines.iter().find(is_body).map_or(doc.lines.len(), Line::index);
+    let is_body = |line: &&Line| {
+        line.zone != Zone::FrontMatter && line.zone != Zone::Comment && line.kind != Kind::Blank
+    };
+    let mut at = doc
+        .lines
+        .iter()
+        .find(is_body)
+        .map_or(doc.lines.len(), Line::index);
     // A part ends at any heading, or at a box: the plan's first task must not fall under the summary's own list.
     let end_of = |start: usize, level: u8| {
         let ends = |line: &&Line| {
-            let is_deeper_task = line.heading().is_some() && line.content.contains(|c: char| c.is_ascii_digit());
+            let is_deeper_task =
+                line.heading().is_some() && line.content.contains(|c: char| c.is_ascii_digit());
             line.is_prose()
-                && (line.heading().is_some_and(|found| found <= level) || is_deeper_task || line.checkbox().is_some())
+                && (line.heading().is_some_and(|found| found <= level)
+                    || is_deeper_task
+                    || line.checkbox().is_some())
         };
-        doc.lines[start + 1..].iter().find(ends).map_or(doc.lines.len(), Line::index)
+        doc.lines[start + 1..]
+            .iter()
+            .find(ends)
+            .map_or(doc.lines.len(), Line::index)
     };
-    let heading_at = |at: usize| doc.lines.get(at).filter(|line| line.is_prose() && line.heading().is_some());
-    if heading_at(at).is_some_and(|line| line.heading() == Some(1) && !inline::label(line.content).starts_with("task "))
-    {
+    let heading_at = |at: usize| {
+        doc.lines
+            .get(at)
+            .filter(|line| line.is_prose() && line.heading().is_some())
+    };
+    if heading_at(at).is_some_and(|line| {
+        line.heading() == Some(1) && !inline::label(line.content).starts_with("task ")
+    }) {
         at = end_of(at, 6);
     }
     match heading_at(at).filter(|line| inline::label(line.content).starts_with("for human")) {
@@ -112,7 +170,13 @@ fn opening_end(doc: &Document) -> usize {
 fn titles<'f>(findings: impl Iterator<Item = &'f Finding>, most: usize) -> String {
     let name = |finding: &Finding| {
         let title = inline::shorten(&finding.title, 140);
-        format!("{} {title}", finding.id.clone().unwrap_or_else(|| finding.severity.to_string()))
+        format!(
+            "{} {title}",
+            finding
+                .id
+                .clone()
+                .unwrap_or_else(|| finding.severity.to_string())
+        )
     };
     let all: Vec<String> = findings.map(name).collect();
     match all.split_at(most.min(all.len())) {

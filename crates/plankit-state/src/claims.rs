@@ -9,7 +9,9 @@ use plankit_store::{Error, Locked, Result, Text, resolve};
 
 /// Seconds since 1970, the clock that claims are kept in.
 pub fn now() -> u64 {
-    SystemTime::UNIX_EPOCH.elapsed().map_or(0, |elapsed| elapsed.as_secs())
+    SystemTime::UNIX_EPOCH
+        .elapsed()
+        .map_or(0, |elapsed| elapsed.as_secs())
 }
 
 /// It stands beside the real plan, so that workers who reach the plan by different links share it.
@@ -26,9 +28,13 @@ pub fn in_force(path: &Path, plan: &Plan) -> Result<Claims> {
         Err(_) if !file.exists() => return Ok(Claims::default()),
         read => read?,
     };
-    let mut claims: Claims = text.json("a claims file; mend it, or delete it to drop every claim")?;
+    let mut claims: Claims =
+        text.json("a claims file; mend it, or delete it to drop every claim")?;
     if claims.version != Claims::VERSION {
-        return Err(text.refuse(Note::new(format!("written in format {} by a newer plankit; upgrade", claims.version))));
+        return Err(text.refuse(Note::new(format!(
+            "written in format {} by a newer plankit; upgrade",
+            claims.version
+        ))));
     }
     claims.prune(plan, now());
     Ok(claims)
@@ -36,8 +42,15 @@ pub fn in_force(path: &Path, plan: &Plan) -> Result<Claims> {
 
 /// As [`in_force`], for a reader: a piped plan has no claims, and an unreadable file is only a warning.
 pub fn shown(path: Option<&Path>, plan: &Plan, warnings: &mut Vec<Note>) -> Claims {
-    let claims = path.filter(|path| path.is_file()).map(|path| in_force(path, plan)).transpose();
-    claims.inspect_err(|error| warnings.push(Note::new(error.to_string()))).ok().flatten().unwrap_or_default()
+    let claims = path
+        .filter(|path| path.is_file())
+        .map(|path| in_force(path, plan))
+        .transpose();
+    claims
+        .inspect_err(|error| warnings.push(Note::new(error.to_string())))
+        .ok()
+        .flatten()
+        .unwrap_or_default()
 }
 
 /// Replaces the claims on a plan. With none left, the file goes.
@@ -47,6 +60,7 @@ pub fn store(plan: &Locked, claims: &Claims) -> Result<()> {
     if claims.claims.is_empty() {
         return plan.folder.remove(name);
     }
-    let json = serde_json::to_string_pretty(claims).map_err(|error| Error::Environment(error.to_string()))?;
+    let json = serde_json::to_string_pretty(claims)
+        .map_err(|error| Error::Environment(error.to_string()))?;
     plan.folder.replace(name, &(json + "\n"))
 }

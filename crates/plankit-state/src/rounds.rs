@@ -19,20 +19,43 @@ impl Rounds<'_> {
     pub fn review(&self, round: u32, warnings: &mut Vec<Note>) -> Result<Review> {
         let text = Text::read(&Layout::review(self.folder, round))?;
         let review = Review::read(&text.content).map_err(|note| text.refuse(note))?;
-        warnings.extend(text.warning.iter().chain(&review.warnings).map(|note| note.clone().in_file(&text.name)));
+        warnings.extend(
+            text.warning
+                .iter()
+                .chain(&review.warnings)
+                .map(|note| note.clone().in_file(&text.name)),
+        );
         Ok(review)
     }
 
     /// Decides what follows the critic of `round`.
     pub fn judge(&self, round: u32, warnings: &mut Vec<Note>) -> Result<Judgement> {
         let latest = self.review(round, warnings)?;
-        let previous = (round > 1).then(|| self.review(round - 1, &mut Vec::new())).transpose();
-        let warn = |error: &_| warnings.push(Note::new(format!("recurrence and trend are not checked: {error}")));
+        let previous = (round > 1)
+            .then(|| self.review(round - 1, &mut Vec::new()))
+            .transpose();
+        let warn = |error: &_| {
+            warnings.push(Note::new(format!(
+                "recurrence and trend are not checked: {error}"
+            )))
+        };
         let previous = previous.inspect_err(warn).ok().flatten();
-        let plan = self.bailout.then(|| Text::read(&self.folder.join(Layout::PLAN))).transpose()?;
+        let plan = self
+            .bailout
+            .then(|| Text::read(&self.folder.join(Layout::PLAN)))
+            .transpose()?;
         // A small task has no loop, so it stops at the first review that someone asked for anyway.
         let cap = self.max_rounds.or(self.profile.max_rounds()).unwrap_or(1);
-        let limits = Limits { round, cap, bail_plan: plan.as_ref().map(|plan| &*plan.content) };
-        Ok(Judgement::of(&latest, previous.as_ref(), self.profile, limits))
+        let limits = Limits {
+            round,
+            cap,
+            bail_plan: plan.as_ref().map(|plan| &*plan.content),
+        };
+        Ok(Judgement::of(
+            &latest,
+            previous.as_ref(),
+            self.profile,
+            limits,
+        ))
     }
 }

@@ -30,18 +30,23 @@ impl Error {
 
     /// A failure to `action` something at `path`. A path that names nothing usable is the caller's mistake.
     pub fn io(path: &Path, action: &str, error: &io::Error) -> Self {
-        let message = |remedy: &str| format!("{}: cannot {action}: {error}{remedy}", path.display());
+        let message =
+            |remedy: &str| format!("{}: cannot {action}: {error}{remedy}", path.display());
         match error.kind() {
             ErrorKind::NotFound | ErrorKind::NotADirectory if action == "read" => {
                 Self::Input(message("; check the path"))
             }
-            ErrorKind::IsADirectory | ErrorKind::InvalidFilename => Self::Input(message("; check the path")),
+            ErrorKind::IsADirectory | ErrorKind::InvalidFilename => {
+                Self::Input(message("; check the path"))
+            }
             ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge => {
-                Self::Environment(message("; the file is unchanged, so free some space and try again"))
+                Self::Environment(message(
+                    "; the file is unchanged, so free some space and try again",
+                ))
             }
-            ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem => {
-                Self::Environment(message("; check the permissions of the file and its folder"))
-            }
+            ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem => Self::Environment(
+                message("; check the permissions of the file and its folder"),
+            ),
             _ => Self::Environment(message("")),
         }
     }

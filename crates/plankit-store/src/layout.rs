@@ -20,7 +20,11 @@ impl FromStr for TaskName {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self> {
-        let parts: Vec<&str> = name.trim().split('/').filter(|part| !matches!(*part, "" | ".")).collect();
+        let parts: Vec<&str> = name
+            .trim()
+            .split('/')
+            .filter(|part| !matches!(*part, "" | "."))
+            .collect();
         let fault = match parts[..] {
             _ if name.contains(char::is_control) => "holds a control character",
             _ if name.trim().starts_with('/') => "is an absolute path",
@@ -29,7 +33,9 @@ impl FromStr for TaskName {
             [only] if is_one_of(only, RESERVED) => "is reserved",
             _ => return Ok(Self(parts.join("/"))),
         };
-        Err(Error::input(format!("the task name {name:?} {fault}; use a name such as pay-retry")))
+        Err(Error::input(format!(
+            "the task name {name:?} {fault}; use a name such as pay-retry"
+        )))
     }
 }
 
@@ -53,21 +59,41 @@ impl Layout {
     /// Narrows the task to a stage, given by number or by its name in `architecture.md`.
     pub fn at_stage(self, stage: &str, warnings: &mut Vec<Note>) -> Result<Self> {
         let number = match stage_number(stage) {
-            Some(number) => u32::try_from(number).ok().filter(|&number| number >= 1).ok_or_else(|| {
-                Error::input(format!("there is no stage {}; stages are counted from 1", stage.trim()))
-            })?,
+            Some(number) => u32::try_from(number)
+                .ok()
+                .filter(|&number| number >= 1)
+                .ok_or_else(|| {
+                    Error::input(format!(
+                        "there is no stage {}; stages are counted from 1",
+                        stage.trim()
+                    ))
+                })?,
             None if !self.architecture().exists() => {
-                let message = format!("not found, so stage {stage:?} cannot be looked up; give the stage's number");
-                return Err(Error::in_file(self.architecture().display(), Note::new(message)));
+                let message = format!(
+                    "not found, so stage {stage:?} cannot be looked up; give the stage's number"
+                );
+                return Err(Error::in_file(
+                    self.architecture().display(),
+                    Note::new(message),
+                ));
             }
             None => {
                 let text = Text::read(&self.architecture())?;
-                let (number, warning) = find_stage(&text.content, stage).map_err(|note| text.refuse(note))?;
-                warnings.extend(text.warning.into_iter().chain(warning).map(|note| note.in_file(&text.name)));
+                let (number, warning) =
+                    find_stage(&text.content, stage).map_err(|note| text.refuse(note))?;
+                warnings.extend(
+                    text.warning
+                        .into_iter()
+                        .chain(warning)
+                        .map(|note| note.in_file(&text.name)),
+                );
                 number
             }
         };
-        Ok(Self { stage: Some(number), ..self })
+        Ok(Self {
+            stage: Some(number),
+            ..self
+        })
     }
 
     pub fn task_root(&self) -> PathBuf {
@@ -75,7 +101,10 @@ impl Layout {
     }
 
     pub fn task_dir(&self) -> PathBuf {
-        self.stage.map_or_else(|| self.task_root(), |stage| self.task_root().join(format!("stage-{stage}")))
+        self.stage.map_or_else(
+            || self.task_root(),
+            |stage| self.task_root().join(format!("stage-{stage}")),
+        )
     }
 
     pub fn plan(&self) -> PathBuf {
@@ -101,9 +130,19 @@ impl Layout {
 
     /// The rounds that have a review in a task's folder, ascending.
     pub fn reviewed_rounds(task_dir: &Path) -> Result<Vec<u32>> {
-        let round = |name: &str| name.strip_prefix("critic-response-")?.strip_suffix(".md")?.parse().ok();
-        let entries = task_dir.read_dir().map_err(|error| Error::io(task_dir, "read", &error))?;
-        let mut rounds: Vec<u32> = entries.flatten().filter_map(|entry| round(entry.file_name().to_str()?)).collect();
+        let round = |name: &str| {
+            name.strip_prefix("critic-response-")?
+                .strip_suffix(".md")?
+                .parse()
+                .ok()
+        };
+        let entries = task_dir
+            .read_dir()
+            .map_err(|error| Error::io(task_dir, "read", &error))?;
+        let mut rounds: Vec<u32> = entries
+            .flatten()
+            .filter_map(|entry| round(entry.file_name().to_str()?))
+            .collect();
         rounds.retain(|&round| round >= 1);
         rounds.sort_unstable();
         Ok(rounds)

@@ -30,7 +30,10 @@ impl Folder {
     /// Waits for the lock for `$PLANKIT_LOCK_TIMEOUT` seconds, or 30.
     pub fn lock(path: &Path) -> Result<Self> {
         let handle = File::open(path).map_err(|error| Error::io(path, "read", &error))?;
-        let seconds = std::env::var("PLANKIT_LOCK_TIMEOUT").ok().and_then(|value| value.parse().ok()).unwrap_or(30);
+        let seconds = std::env::var("PLANKIT_LOCK_TIMEOUT")
+            .ok()
+            .and_then(|value| value.parse().ok())
+            .unwrap_or(30);
         let (started, mut pause) = (Instant::now(), Duration::from_micros(200));
         while let Err(error) = fs2::FileExt::try_lock_exclusive(&handle) {
             if error.kind() != ErrorKind::WouldBlock {
@@ -47,7 +50,10 @@ impl Folder {
         }
         // Usually there is nothing to remove.
         fs::remove_file(path.join(TEMPORARY)).ok();
-        Ok(Self { path: path.to_owned(), handle })
+        Ok(Self {
+            path: path.to_owned(),
+            handle,
+        })
     }
 
     /// Creates the folder if need be, and locks it.
@@ -58,7 +64,8 @@ impl Folder {
     /// Replaces or creates a file, so that a reader or a crash finds the old text or the new.
     pub fn replace(&self, name: impl AsRef<OsStr>, text: &str) -> Result<()> {
         let target = self.path.join(name.as_ref());
-        self.write(&target, text).map_err(|error| Error::io(&target, "write", &error))
+        self.write(&target, text)
+            .map_err(|error| Error::io(&target, "write", &error))
     }
 
     fn write(&self, target: &Path, text: &str) -> io::Result<()> {
@@ -68,8 +75,11 @@ impl Folder {
             opened => Some(opened?.metadata()?),
         };
         let mode = Permissions::from_mode(old.as_ref().map_or(0o666, MetadataExt::mode));
-        let mut new =
-            tempfile::Builder::new().prefix(TEMPORARY).rand_bytes(0).permissions(mode).tempfile_in(&self.path)?;
+        let mut new = tempfile::Builder::new()
+            .prefix(TEMPORARY)
+            .rand_bytes(0)
+            .permissions(mode)
+            .tempfile_in(&self.path)?;
         if let Some(old) = old {
             // Only root may give a file away; anyone else becomes its owner, as with an editor.
             fchown(new.as_file(), Some(old.uid()), Some(old.gid())).ok();
@@ -85,7 +95,9 @@ impl Folder {
     pub fn remove(&self, name: impl AsRef<OsStr>) -> Result<()> {
         let target = self.path.join(name.as_ref());
         match fs::remove_file(&target) {
-            Err(error) if error.kind() != ErrorKind::NotFound => Err(Error::io(&target, "remove", &error)),
+            Err(error) if error.kind() != ErrorKind::NotFound => {
+                Err(Error::io(&target, "remove", &error))
+            }
             _ => Ok(()),
         }
     }
@@ -109,10 +121,17 @@ pub struct Locked {
 impl Locked {
     pub fn open(given: &Path) -> Result<Self> {
         if given.metadata().is_ok_and(|metadata| !metadata.is_file()) {
-            return Err(Error::input(format!("{}: not a regular file, so it cannot be edited", given.display())));
+            return Err(Error::input(format!(
+                "{}: not a regular file, so it cannot be edited",
+                given.display()
+            )));
         }
         let path = resolve(given)?;
-        Ok(Self { folder: Folder::lock(path.parent().unwrap_or(&path))?, path, given: given.to_owned() })
+        Ok(Self {
+            folder: Folder::lock(path.parent().unwrap_or(&path))?,
+            path,
+            given: given.to_owned(),
+        })
     }
 
     /// The exact text. A file that is not UTF-8 is refused.
@@ -125,6 +144,7 @@ impl Locked {
     }
 
     pub fn replace(&self, text: &str) -> Result<()> {
-        self.folder.replace(self.path.file_name().unwrap_or_default(), text)
+        self.folder
+            .replace(self.path.file_name().unwrap_or_default(), text)
     }
 }

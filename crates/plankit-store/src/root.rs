@@ -15,8 +15,12 @@ pub fn resolve(path: &Path) -> Result<PathBuf> {
         return Ok(real);
     }
     let absolute = std::path::absolute(path).map_err(|error| Error::io(path, "read", &error))?;
-    follow(&absolute, &mut 40)
-        .ok_or_else(|| Error::input(format!("{}: too many symlinks; look for a loop", path.display())))
+    follow(&absolute, &mut 40).ok_or_else(|| {
+        Error::input(format!(
+            "{}: too many symlinks; look for a loop",
+            path.display()
+        ))
+    })
 }
 
 /// Follows links by hand, because a dangling one still decides where a write would land.
@@ -37,7 +41,11 @@ fn follow(path: &Path, links_left: &mut u8) -> Option<PathBuf> {
 }
 
 /// `explicit`; else `$QUOIN_ARTIFACT_ROOT`; else the first root found walking up from `start`; else `start`.
-pub fn project_root(explicit: Option<&Path>, start: &Path, warnings: &mut Vec<Note>) -> Result<PathBuf> {
+pub fn project_root(
+    explicit: Option<&Path>,
+    start: &Path,
+    warnings: &mut Vec<Note>,
+) -> Result<PathBuf> {
     if let Some(root) = explicit {
         return resolve(root);
     }
@@ -45,7 +53,9 @@ pub fn project_root(explicit: Option<&Path>, start: &Path, warnings: &mut Vec<No
         if is_root(Path::new(&root)) {
             return resolve(Path::new(&root));
         }
-        warnings.push(Note::new(format!("skipped $QUOIN_ARTIFACT_ROOT, which holds no {ARTIFACTS}/; create it there")));
+        warnings.push(Note::new(format!(
+            "skipped $QUOIN_ARTIFACT_ROOT, which holds no {ARTIFACTS}/; create it there"
+        )));
     }
     let start = resolve(start)?;
     for folder in start.ancestors() {
@@ -83,9 +93,9 @@ fn workspace_root(folder: &Path) -> Result<Option<PathBuf>> {
     let text = Text::read(&file)?;
     let workspace: Workspace = text.json("an object with an artifact_root")?;
     match workspace.artifact_root.map(|root| folder.join(root)) {
-        Some(root) if !is_root(&root) => {
-            Err(text.refuse(Note::new(format!("its artifact_root holds no {ARTIFACTS}/"))))
-        }
+        Some(root) if !is_root(&root) => Err(text.refuse(Note::new(format!(
+            "its artifact_root holds no {ARTIFACTS}/"
+        )))),
         root => Ok(root),
     }
 }

@@ -32,13 +32,23 @@ pub struct Args {
     #[arg(long, value_name = "THREAD", conflicts_with_all = ["text", "files", "task"], help_heading = "Handoff")]
     pub handoff: Option<PathBuf>,
     /// Count this login's comments though it is no collaborator; may be repeated
-    #[arg(long, value_name = "LOGIN", requires = "handoff", help_heading = "Handoff")]
+    #[arg(
+        long,
+        value_name = "LOGIN",
+        requires = "handoff",
+        help_heading = "Handoff"
+    )]
     pub trust: Vec<String>,
     /// A folder whose changes are parity-critical; may be repeated
     #[arg(long, value_name = "PREFIX", default_values = PARITY_PATHS, help_heading = "Handoff")]
     pub parity_path: Vec<String>,
     /// What starts the label that names the crate
-    #[arg(long, value_name = "PREFIX", default_value = "crate:", help_heading = "Handoff")]
+    #[arg(
+        long,
+        value_name = "PREFIX",
+        default_value = "crate:",
+        help_heading = "Handoff"
+    )]
     pub label_prefix: String,
     #[command(flatten)]
     pub output: Output,

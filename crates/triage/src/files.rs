@@ -20,14 +20,33 @@ pub struct Files {
 
 impl Files {
     pub fn parse(list: &str) -> Self {
-        let clean = |line: &str| line.trim().trim_matches('"').replace('\\', "/").trim_start_matches("./").to_owned();
-        let paths: BTreeSet<String> = list.split(['\n', '\r']).map(clean).filter(|path| !path.is_empty()).collect();
-        let (mut files, mut modules) = (Self { total: paths.len(), ..Self::default() }, BTreeSet::new());
+        let clean = |line: &str| {
+            line.trim()
+                .trim_matches('"')
+                .replace('\\', "/")
+                .trim_start_matches("./")
+                .to_owned()
+        };
+        let paths: BTreeSet<String> = list
+            .split(['\n', '\r'])
+            .map(clean)
+            .filter(|path| !path.is_empty())
+            .collect();
+        let (mut files, mut modules) = (
+            Self {
+                total: paths.len(),
+                ..Self::default()
+            },
+            BTreeSet::new(),
+        );
         for path in &paths {
             let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
-            let (words, is_doc) =
-                (Wording::of(path), is_one_of(name.rsplit('.').next().unwrap_or(name), DOC_EXTENSIONS));
-            let is_generated = Wording::of(name).find(GENERATED_PATHS).is_some() && !name.starts_with("lock");
+            let (words, is_doc) = (
+                Wording::of(path),
+                is_one_of(name.rsplit('.').next().unwrap_or(name), DOC_EXTENSIONS),
+            );
+            let is_generated =
+                Wording::of(name).find(GENERATED_PATHS).is_some() && !name.starts_with("lock");
             if is_doc || is_generated || words.find(TEST_PATHS).is_some() {
                 continue;
             }
@@ -40,10 +59,15 @@ impl Files {
                 files.migration = Some(path.clone());
             }
             if files.risk.is_none() {
-                files.risk =
-                    PATHS.iter().find(|(_, marks)| words.find(marks).is_some()).map(|(area, _)| (*area, path.clone()));
+                files.risk = PATHS
+                    .iter()
+                    .find(|(_, marks)| words.find(marks).is_some())
+                    .map(|(area, _)| (*area, path.clone()));
             }
         }
-        Self { modules: modules.len(), ..files }
+        Self {
+            modules: modules.len(),
+            ..files
+        }
     }
 }

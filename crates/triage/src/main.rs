@@ -50,17 +50,32 @@ fn triage(args: &Args) -> Result<Reply> {
     };
     let is_piped = args.text.is_empty() || args.text == ["-"];
     if is_piped && args.files.as_deref().is_some_and(is_stdin) {
-        return Err(Error::input("only one input can be -; give the request as an argument"));
+        return Err(Error::input(
+            "only one input can be -; give the request as an argument",
+        ));
     }
-    let text = if is_piped { read(args.text.first().map(Path::new))? } else { args.text.join(" ") };
-    let list = args.files.as_deref().map(|path| read(Some(path))).transpose()?;
+    let text = if is_piped {
+        read(args.text.first().map(Path::new))?
+    } else {
+        args.text.join(" ")
+    };
+    let list = args
+        .files
+        .as_deref()
+        .map(|path| read(Some(path)))
+        .transpose()?;
     let request = Request::parse(&text, &mut warnings)?;
     let (profile, reasons) = match request.tag {
         Some(profile) => (profile, vec![format!("the request is tagged {profile}")]),
-        None => size::judge(&request.description, list.as_deref().map(files::Files::parse).as_ref()),
+        None => size::judge(
+            &request.description,
+            list.as_deref().map(files::Files::parse).as_ref(),
+        ),
     };
     if profile == Profile::Small && request.max_rounds.is_some() {
-        warnings.push(Note::new("max_rounds is ignored, since a small task has no critic; tag it medium: to have one"));
+        warnings.push(Note::new(
+            "max_rounds is ignored, since a small task has no critic; tag it medium: to have one",
+        ));
     }
     let task: TaskName = args.task.clone().unwrap_or(request.task).parse()?;
     let triaged = Triaged {
@@ -71,16 +86,30 @@ fn triage(args: &Args) -> Result<Reply> {
         reasons,
         strict: profile == Profile::Large,
         critic_loop: profile != Profile::Small,
-        max_rounds: profile.max_rounds().map(|default| request.max_rounds.unwrap_or(default)),
+        max_rounds: profile
+            .max_rounds()
+            .map(|default| request.max_rounds.unwrap_or(default)),
         models: profile.models(),
         gates: profile.gates(),
         task: task.to_string(),
         stage: request.stage,
     };
     args.output.render(&triaged, warnings, |triaged| {
-        let rounds = triaged.max_rounds.map_or("one pass, no critic".to_owned(), |cap| format!("up to {cap} round(s)"));
-        let guess = if triaged.needs_confirmation { " This is a guess; confirm it." } else { "" };
-        let reasons: String = triaged.reasons.iter().map(|reason| format!("\n- {reason}")).collect();
+        let rounds = triaged
+            .max_rounds
+            .map_or("one pass, no critic".to_owned(), |cap| {
+                format!("up to {cap} round(s)")
+            });
+        let guess = if triaged.needs_confirmation {
+            " This is a guess; confirm it."
+        } else {
+            ""
+        };
+        let reasons: String = triaged
+            .reasons
+            .iter()
+            .map(|reason| format!("\n- {reason}"))
+            .collect();
         format!("{task} is {profile}: {rounds}.{guess}{reasons}")
     })
 }
@@ -95,7 +124,15 @@ fn handoff(args: &Args, path: &Path) -> Result<Reply> {
         &args.label_prefix,
         &mut warnings,
     );
-    let markdown =
-        |handoff: &Handoff| handoff.comment.clone().unwrap_or("The triage holds; plan the issue.".to_owned());
-    Ok(args.output.render(&handoff, warnings, markdown)?.about(&text.name).answer(handoff.reasons.is_empty()))
+    let markdown = |handoff: &Handoff| {
+        handoff
+            .comment
+            .clone()
+            .unwrap_or("The triage holds; plan the issue.".to_owned())
+    };
+    Ok(args
+        .output
+        .render(&handoff, warnings, markdown)?
+        .about(&text.name)
+        .answer(handoff.reasons.is_empty()))
 }

@@ -16,7 +16,12 @@ const fn signal(
     words: &'static [&'static str],
     with: &'static [&'static str],
 ) -> Signal {
-    Signal { size, criterion, words, with }
+    Signal {
+        size,
+        criterion,
+        words,
+        with,
+    }
 }
 
 /// Changes that alter no behaviour, whatever they are about: "auth" in a typo fix is not an auth change.
@@ -27,8 +32,16 @@ pub const HARMLESS: &[&str] = &[
 ];
 
 /// Words that make a fix one spot in the code, so that the name of its file or module is no risk in itself.
-pub const PINPOINT: &[&str] =
-    &["null check", "nil check", "null pointer", "off by one", "error message", "log message", "label", "tooltip"];
+pub const PINPOINT: &[&str] = &[
+    "null check",
+    "nil check",
+    "null pointer",
+    "off by one",
+    "error message",
+    "log message",
+    "label",
+    "tooltip",
+];
 
 #[rustfmt::skip]
 pub const TEXT: &[Signal] = &[
@@ -64,8 +77,26 @@ pub const PATHS: &[(&str, &[&str])] = &[
     ("an API contract", &["proto", "openapi", "swagger", "schema"]),
 ];
 
-pub const MIGRATION_PATHS: &[&str] = &["migration", "migrations", "migrate", "alembic", "flyway", "liquibase"];
-pub const TEST_PATHS: &[&str] =
-    &["test", "tests", "spec", "testdata", "fixtures", "snapshots", "snap", "cassettes", "e2e"];
-pub const DOC_EXTENSIONS: &[&str] = &["md", "mdx", "rst", "txt", "adoc", "png", "jpg", "gif", "svg"];
+pub const MIGRATION_PATHS: &[&str] = &[
+    "migration",
+    "migrations",
+    "migrate",
+    "alembic",
+    "flyway",
+    "liquibase",
+];
+pub const TEST_PATHS: &[&str] = &[
+    "test",
+    "tests",
+    "spec",
+    "testdata",
+    "fixtures",
+    "snapshots",
+    "snap",
+    "cassettes",
+    "e2e",
+];
+pub const DOC_EXTENSIONS: &[&str] = &[
+    "md", "mdx", "rst", "txt", "adoc", "png", "jpg", "gif", "svg",
+];
 pub const GENERATED_PATHS: &[&str] = &["lock", "sum"];

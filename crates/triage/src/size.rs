@@ -21,66 +21,116 @@ pub fn judge(description: &str, files: Option<&Files>) -> (Profile, Vec<String>)
         None => text,
     };
     let Some(size) = evidence.iter().map(|(size, _)| *size).max() else {
-        return (Medium, vec!["nothing in the request shows its size, and medium is the safe middle".to_owned()]);
+        return (
+            Medium,
+            vec!["nothing in the request shows its size, and medium is the safe middle".to_owned()],
+        );
     };
-    let mut reasons: Vec<String> =
-        evidence.into_iter().filter(|(found, _)| *found == size).map(|(_, reason)| reason).collect();
+    let mut reasons: Vec<String> = evidence
+        .into_iter()
+        .filter(|(found, _)| *found == size)
+        .map(|(_, reason)| reason)
+        .collect();
     reasons.dedup();
     (size, reasons)
 }
 
 fn from_text(description: &str) -> Vec<Evidence> {
     let description = inline::prefix(description, 20_000);
-    let subject = description.split('\n').flat_map(|line| line.split(". ")).next().unwrap_or(description);
+    let subject = description
+        .split('\n')
+        .flat_map(|line| line.split(". "))
+        .next()
+        .unwrap_or(description);
     // "Add OAuth login and update the docs" is not a change to the docs alone.
-    let clauses =
-        subject.split(" and ").flat_map(|clause| clause.split(" with ")).flat_map(|clause| clause.split([',', ';']));
+    let clauses = subject
+        .split(" and ")
+        .flat_map(|clause| clause.split(" with "))
+        .flat_map(|clause| clause.split([',', ';']));
     let opening = Wording::of(clauses.into_iter().next().unwrap_or(subject));
     let is_only = !subject.contains(" and ")
-        || ["doc", "docs", "add docs", "update docs"].iter().any(|word| opening.opens_with(word));
-    let harmless = opening.find(HARMLESS).or(opening.find(PINPOINT).filter(|_| opening.has("fix*")));
-    let mut evidence =
-        Vec::from_iter(harmless.map(|word| (Small, format!("\"{word}\": it is confined to the text or to one spot"))));
+        || ["doc", "docs", "add docs", "update docs"]
+            .iter()
+            .any(|word| opening.opens_with(word));
+    let harmless = opening
+        .find(HARMLESS)
+        .or(opening.find(PINPOINT).filter(|_| opening.has("fix*")));
+    let mut evidence = Vec::from_iter(harmless.map(|word| {
+        (
+            Small,
+            format!("\"{word}\": it is confined to the text or to one spot"),
+        )
+    }));
     if harmless.is_some() && is_only {
         return evidence;
     }
-    if subject.split_once(':').is_some_and(|(kind, _)| kind.ends_with('!')) {
+    if subject
+        .split_once(':')
+        .is_some_and(|(kind, _)| kind.ends_with('!'))
+    {
         evidence.push((Large, "\"!:\": it breaks a contract".to_owned()));
     }
     // A risk counts wherever it is mentioned; the kind of work is told by the first sentence.
     let (whole, subject) = (Wording::of(description), Wording::of(subject));
     for signal in TEXT {
-        let wording = if signal.size == Large && signal.with.is_empty() { &whole } else { &subject };
-        let found =
-            wording.find(signal.words).filter(|_| signal.with.is_empty() || wording.find(signal.with).is_some());
-        evidence.extend(found.map(|word| (signal.size, format!("\"{word}\": it {}", signal.criterion))));
+        let wording = if signal.size == Large && signal.with.is_empty() {
+            &whole
+        } else {
+            &subject
+        };
+        let found = wording
+            .find(signal.words)
+            .filter(|_| signal.with.is_empty() || wording.find(signal.with).is_some());
+        evidence.extend(
+            found.map(|word| (signal.size, format!("\"{word}\": it {}", signal.criterion))),
+        );
     }
     evidence
 }
 
 /// Files are the better evidence, so the text only says whether a risky area is changed or merely mentioned.
 fn with_files(files: &Files, text: Vec<Evidence>) -> Vec<Evidence> {
-    let &Files { total, source, modules, .. } = files;
+    let &Files {
+        total,
+        source,
+        modules,
+        ..
+    } = files;
     let spread = match (total, source) {
         (0..=FEW_FILES, 0) => (Small, "only docs or tests change".to_owned()),
-        (_, 0) => (Medium, format!("{total} files change, though only docs or tests")),
-        _ if source >= WIDE.0 && modules >= WIDE.1 => {
-            (Large, format!("{source} source files change in {modules} folders"))
-        }
-        (0..=FEW_FILES, _) if source < FEW_FILES || modules == 1 => {
-            (Small, format!("{source} source file(s) change in {modules} folder(s)"))
-        }
-        _ => (Medium, format!("{total} files change, with source in {modules} folder(s)")),
+        (_, 0) => (
+            Medium,
+            format!("{total} files change, though only docs or tests"),
+        ),
+        _ if source >= WIDE.0 && modules >= WIDE.1 => (
+            Large,
+            format!("{source} source files change in {modules} folders"),
+        ),
+        (0..=FEW_FILES, _) if source < FEW_FILES || modules == 1 => (
+            Small,
+            format!("{source} source file(s) change in {modules} folder(s)"),
+        ),
+        _ => (
+            Medium,
+            format!("{total} files change, with source in {modules} folder(s)"),
+        ),
     };
     let mut evidence = vec![spread];
-    evidence.extend(files.migration.as_ref().map(|path| (Large, format!("{path} is a migration"))));
+    evidence.extend(
+        files
+            .migration
+            .as_ref()
+            .map(|path| (Large, format!("{path} is a migration"))),
+    );
     let is_minor = !text.is_empty() && text.iter().all(|(size, _)| *size == Small);
     if let Some((area, path)) = files.risk.as_ref().filter(|_| !is_minor && total > 1) {
         evidence.push((Medium, format!("{path} concerns {area}")));
     }
     for (size, reason) in text.into_iter().filter(|_| source > 0) {
         match size {
-            Large if total > 2 || files.risk.is_some() && total > 1 => evidence.push((Large, reason)),
+            Large if total > 2 || files.risk.is_some() && total > 1 => {
+                evidence.push((Large, reason))
+            }
             Large if total > 1 || files.risk.is_some() => evidence.push((Medium, reason)),
             Medium if total > 1 => evidence.push((Medium, reason)),
             _ => {}

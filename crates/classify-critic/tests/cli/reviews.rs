@@ -25,11 +25,15 @@ fn a_finding_is_read_however_it_is_set_out() {
 
 #[test]
 fn a_finding_needs_no_id() {
-    for finding in
-        ["## Major\n- no retry limit", "- MAJOR: no retry limit", "- MAJOR no retry limit", "## Major\nno retry limit"]
-    {
-        classify(&format!("## Verdict: REVISE\n\n{finding}\n"))
-            .gives(json!({"issues": [{"id": null, "severity": "MAJOR", "title": "no retry limit"}]}));
+    for finding in [
+        "## Major\n- no retry limit",
+        "- MAJOR: no retry limit",
+        "- MAJOR no retry limit",
+        "## Major\nno retry limit",
+    ] {
+        classify(&format!("## Verdict: REVISE\n\n{finding}\n")).gives(
+            json!({"issues": [{"id": null, "severity": "MAJOR", "title": "no retry limit"}]}),
+        );
     }
 }
 
@@ -51,22 +55,35 @@ fn examples_recaps_praise_and_none_are_no_findings() {
 fn a_recapped_finding_that_is_still_open_counts_once() {
     let recap = "## Verdict: REVISE\n## Previous round\n- **MAJ-1** — NOT RESOLVED: the cache never expires\n";
     classify(recap).gives(json!({"counts": {"major": 1}}));
-    classify(&format!("{recap}## Major\n- **[MAJ-1] The cache never expires**\n"))
-        .gives(json!({"counts": {"major": 1}}));
+    classify(&format!(
+        "{recap}## Major\n- **[MAJ-1] The cache never expires**\n"
+    ))
+    .gives(json!({"counts": {"major": 1}}));
 }
 
 #[test]
 fn the_verdict_may_stand_in_several_places() {
-    for verdict in ["## Verdict: PASS", "## Verdict\n\n`PASS`", "**Verdict:** ✅ pass", "<verdict>PASS</verdict>"] {
+    for verdict in [
+        "## Verdict: PASS",
+        "## Verdict\n\n`PASS`",
+        "**Verdict:** ✅ pass",
+        "<verdict>PASS</verdict>",
+    ] {
         classify(verdict).gives(json!({"verdict": "PASS"}));
     }
 }
 
 #[test]
 fn a_template_is_never_the_verdict() {
-    let (template, finding) = ("My brief said:\n\n```\nVerdict: PASS\n```\n\n", "- MAJOR: no restore is ever tried\n");
-    classify(&format!("{template}## Verdict\n\n**REVISE**\n\n{finding}")).gives(json!({"verdict": "REVISE"}));
-    classify(&format!("{template}{finding}")).gives(json!({"verdict": null})).warns("no verdict");
+    let (template, finding) = (
+        "My brief said:\n\n```\nVerdict: PASS\n```\n\n",
+        "- MAJOR: no restore is ever tried\n",
+    );
+    classify(&format!("{template}## Verdict\n\n**REVISE**\n\n{finding}"))
+        .gives(json!({"verdict": "REVISE"}));
+    classify(&format!("{template}{finding}"))
+        .gives(json!({"verdict": null}))
+        .warns("no verdict");
     classify(template).refuses("no verdict and no finding");
     classify("## Verdict: PASS | REVISE\n").refuses("review.md:1: no verdict and no finding");
     classify("Verdict: PASS\n\nVerdict: REVISE\n").refuses("but line 1 says PASS");
@@ -93,12 +110,22 @@ fn a_class_line_is_read_through_its_decoration() {
 
 #[test]
 fn only_a_tag_or_the_title_makes_a_finding_mechanical() {
-    let review =
-        revise(&["[mechanical] Wrong path", "A gap @mechanical", "The regex is too narrow", "Workers share a cursor"]);
+    let review = revise(&[
+        "[mechanical] Wrong path",
+        "A gap @mechanical",
+        "The regex is too narrow",
+        "Workers share a cursor",
+    ]);
     let review = review.replace("cursor**", "cursor**\n  - Fix: widen the lock's pattern");
-    let sources = [("mechanical", "tag"), ("mechanical", "tag"), ("mechanical", "keyword"), ("structural", "default")];
+    let sources = [
+        ("mechanical", "tag"),
+        ("mechanical", "tag"),
+        ("mechanical", "keyword"),
+        ("structural", "default"),
+    ];
     let issues = sources.map(|(class, source)| json!({"class": class, "source": source}));
-    classify(&review).gives(json!({"issues": issues, "mechanical_count": 3, "structural_count": 1}));
+    classify(&review)
+        .gives(json!({"issues": issues, "mechanical_count": 3, "structural_count": 1}));
 }
 
 #[test]
@@ -126,7 +153,10 @@ fn a_remark_a_ticked_choice_or_an_earlier_verdict_leaves_the_verdict_plain() {
         ("## Verdict: PASS — no blocking issue", "PASS"),
         ("## Verdict: PASS (only nits remain)", "PASS"),
         ("## Verdict: PASS with minor notes", "PASS"),
-        ("## Previous round\n**Verdict:** REVISE\n- **[MAJ-1] A gap** — fixed in T-03.\n## Verdict: PASS", "PASS"),
+        (
+            "## Previous round\n**Verdict:** REVISE\n- **[MAJ-1] A gap** — fixed in T-03.\n## Verdict: PASS",
+            "PASS",
+        ),
         ("## Verdict\n- [ ] PASS\n- [x] REVISE", "REVISE"),
     ] {
         classify(review).gives(json!({"verdict": verdict, "issues": []}));
@@ -147,7 +177,8 @@ fn a_severity_may_stand_below_after_or_above_its_finding() {
         "### Major\nNone new. Carried over from round 1:\n- **[MAJ-1] No rollback**",
         "### Major\nNone, except that there is no rollback.",
     ] {
-        classify(&format!("{finding}\n## Verdict: PASS\n")).gives(json!({"issues": [{"severity": "MAJOR"}]}));
+        classify(&format!("{finding}\n## Verdict: PASS\n"))
+            .gives(json!({"issues": [{"severity": "MAJOR"}]}));
     }
 }
 
@@ -155,8 +186,10 @@ fn a_severity_may_stand_below_after_or_above_its_finding() {
 fn a_finding_that_cannot_be_ranked_or_is_ranked_down_is_warned_of() {
     classify("## Issues\n- **It drops the table.**\n## Verdict: PASS\n")
         .warns("review.md:2: this finding has no severity");
-    classify("### Minor\n- **[CRIT-1] It drops data**\n## Verdict: PASS\n").warns("review.md:2: this counts as MINOR");
-    classify("### Major\n- All major issues from round 1 have been addressed.\n## Verdict: PASS\n").is_quiet();
+    classify("### Minor\n- **[CRIT-1] It drops data**\n## Verdict: PASS\n")
+        .warns("review.md:2: this counts as MINOR");
+    classify("### Major\n- All major issues from round 1 have been addressed.\n## Verdict: PASS\n")
+        .is_quiet();
 }
 
 #[test]
@@ -168,7 +201,10 @@ fn a_rows_title_may_stand_before_its_severity() {
 #[test]
 fn colour_codes_and_no_break_spaces_change_nothing() {
     let review = "## Verdict: REVISE\n### Issue MAJ-1 - No limit\n- MAJOR no jitter\n";
-    let coloured: String = review.lines().map(|line| format!("\x1b[1;32m{line}\x1b[0m\n")).collect();
+    let coloured: String = review
+        .lines()
+        .map(|line| format!("\x1b[1;32m{line}\x1b[0m\n"))
+        .collect();
     for variant in [coloured, review.replace(' ', "\u{a0}")] {
         assert_eq!(classify(&variant).json(), classify(review).json());
     }
@@ -187,21 +223,34 @@ fn a_recap_a_legend_a_tally_or_a_risk_is_no_finding_whatever_its_heading() {
         "## Risks\n| Risk | Severity | Mitigation |\n|---|---|---|\n| A leak | High | Task 2 |",
         "## Critical\nNothing at this level.",
     ] {
-        classify(&format!("# Review, round 2\n{section}\n## Verdict: PASS\n")).gives(json!({"issues": []})).is_quiet();
+        classify(&format!("# Review, round 2\n{section}\n## Verdict: PASS\n"))
+            .gives(json!({"issues": []}))
+            .is_quiet();
     }
-    for heading in ["Round 2 blockers", "Round 1 issues still standing", "Issues in the round 1 revision"] {
-        classify(&format!("# Review, round 2\n## {heading}\n- **[CRIT-1] No cap**\n"))
-            .gives(json!({"counts": {"critical": 1}}));
+    for heading in [
+        "Round 2 blockers",
+        "Round 1 issues still standing",
+        "Issues in the round 1 revision",
+    ] {
+        classify(&format!(
+            "# Review, round 2\n## {heading}\n- **[CRIT-1] No cap**\n"
+        ))
+        .gives(json!({"counts": {"critical": 1}}));
     }
 }
 
 #[test]
 fn findings_under_topics_count_and_one_that_is_restated_counts_once() {
     let recap = "## Previous round\n- CRIT-1: Not addressed\n- MAJ-1: Partly resolved\n";
-    classify(&format!("{recap}## Security\n**1. No cap (Critical, was CRIT-1)**\n## Speed\n### 2. Slow (major)\n"))
-        .gives(json!({"counts": {"critical": 1, "major": 1}}))
-        .warns("review.md:3: this is called partly resolved");
-    classify(&format!("{recap}## Minor\n- A typo in the note on CRIT-1\n")).gives(json!({"counts": {"critical": 1}}));
+    classify(&format!(
+        "{recap}## Security\n**1. No cap (Critical, was CRIT-1)**\n## Speed\n### 2. Slow (major)\n"
+    ))
+    .gives(json!({"counts": {"critical": 1, "major": 1}}))
+    .warns("review.md:3: this is called partly resolved");
+    classify(&format!(
+        "{recap}## Minor\n- A typo in the note on CRIT-1\n"
+    ))
+    .gives(json!({"counts": {"critical": 1}}));
 }
 
 #[test]

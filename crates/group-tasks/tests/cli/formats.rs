@@ -18,21 +18,31 @@ fn mermaid_tells_done_ready_and_blocked_apart_and_keeps_titles_as_text() {
 #[test]
 fn make_runs_the_tasks_in_order_and_nothing_from_a_title_or_an_id() {
     let tasks = json!({"tasks": [{"id": "$(touch pwned)'; touch pwned #%", "done": false}]});
-    let project = plan(HOSTILE).and("status.json", tasks.to_string()).and("T2", "a file named like a task");
-    project.run("group-tasks plan.md --format make | make -s -f -").prints("T2\nT3");
-    project.run("group-tasks status.json --format make | make -s -f -").prints("$(touch pwned)'; touch pwned #%");
+    let project = plan(HOSTILE)
+        .and("status.json", tasks.to_string())
+        .and("T2", "a file named like a task");
+    project
+        .run("group-tasks plan.md --format make | make -s -f -")
+        .prints("T2\nT3");
+    project
+        .run("group-tasks status.json --format make | make -s -f -")
+        .prints("$(touch pwned)'; touch pwned #%");
     assert!(!project.has("pwned"));
 }
 
 #[test]
 fn markdown_gives_the_groups_and_the_reasons() {
-    plan("- [ ] T1 [P] Edit a.rs\n- [ ] T2 [P] Edit a.rs\n").run("group-tasks plan.md --format md").prints(
-        "Group 1 (sequential)\n- T1: Edit a.rs\n\nGroup 2 (sequential)\n- T2: Edit a.rs\n\n\
+    plan("- [ ] T1 [P] Edit a.rs\n- [ ] T2 [P] Edit a.rs\n")
+        .run("group-tasks plan.md --format md")
+        .prints(
+            "Group 1 (sequential)\n- T1: Edit a.rs\n\nGroup 2 (sequential)\n- T2: Edit a.rs\n\n\
          Why\n- tasks T1 and T2 both write `a.rs`\n\nCritical path: T1 → T2",
-    );
+        );
 }
 
 #[test]
 fn json_that_is_not_a_plan_is_refused() {
-    plan("{\"verdict\": 1}").run("group-tasks plan.md").refuses("expected the JSON that plan-ticks prints");
+    plan("{\"verdict\": 1}")
+        .run("group-tasks plan.md")
+        .refuses("expected the JSON that plan-ticks prints");
 }

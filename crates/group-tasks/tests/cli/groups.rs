@@ -5,13 +5,22 @@ use crate::{assert_groups, plan, task};
 
 #[test]
 fn three_neighbours_run_in_parallel_and_two_do_not() {
-    plan(&independent_tasks(3)).run("group-tasks plan.md --get groups.route").prints("parallel");
-    plan(&independent_tasks(2)).run("group-tasks plan.md --get groups.route").prints("sequential");
+    plan(&independent_tasks(3))
+        .run("group-tasks plan.md --get groups.route")
+        .prints("parallel");
+    plan(&independent_tasks(2))
+        .run("group-tasks plan.md --get groups.route")
+        .prints("sequential");
 }
 
 #[test]
 fn adjacent_needs_a_claim_where_waves_needs_only_the_files() {
-    let text = [task(1, "a.rs", ""), task(2, "b.rs", "").replace("yes", "no"), task(3, "c.rs", "")].concat();
+    let text = [
+        task(1, "a.rs", ""),
+        task(2, "b.rs", "").replace("yes", "no"),
+        task(3, "c.rs", ""),
+    ]
+    .concat();
     assert_groups(&text, "", "1 | 2 | 3");
     assert_groups(&text, "--strategy waves", "1 2 3");
 }
@@ -25,10 +34,14 @@ fn phases_unknown_files_and_unmarked_list_tasks_are_barriers() {
 
 #[test]
 fn only_open_leaves_are_grouped_and_a_parent_stands_for_its_leaves() {
-    let text = "- [ ] 1. Last (depends on 2)\n- [ ] 2. Parent\n  - [x] 2.1 Done\n  - [ ] 2.2 Open\n";
+    let text =
+        "- [ ] 1. Last (depends on 2)\n- [ ] 2. Parent\n  - [x] 2.1 Done\n  - [ ] 2.2 Open\n";
     assert_groups(text, "", "2.2 | 1");
     assert_groups(text, "--all", "2.1 | 2.2 | 1");
-    plan("- [x] 1.1 Done\n").run("group-tasks plan.md").succeeds().gives(json!({"groups": [], "next": null}));
+    plan("- [x] 1.1 Done\n")
+        .run("group-tasks plan.md")
+        .succeeds()
+        .gives(json!({"groups": [], "next": null}));
 }
 
 #[test]
@@ -39,24 +52,44 @@ fn the_critical_path_is_a_longest_chain() {
         task(3, "c.rs", "Depends on: 2"),
         task(4, "d.rs", "Depends on: 1, 3"),
     ];
-    plan(&text.concat()).run("group-tasks plan.md --get critical_path").prints("2\n3\n4");
+    plan(&text.concat())
+        .run("group-tasks plan.md --get critical_path")
+        .prints("2\n3\n4");
 }
 
 #[test]
 fn fix_withdraws_false_claims_and_check_says_whether_it_would() {
     let text = task(1, "a.rs", "") + &task(2, "b.rs", "Depends on: 1");
-    let project = plan(&text).and("list.md", "- [ ] T1 [P] Edit a.rs\n- [ ] T2 [P] Edit a.rs\n");
+    let project = plan(&text).and(
+        "list.md",
+        "- [ ] T1 [P] Edit a.rs\n- [ ] T2 [P] Edit a.rs\n",
+    );
     project.run("group-tasks plan.md --check").exits(1);
-    project.run("group-tasks plan.md --fix && group-tasks plan.md --check").succeeds();
+    project
+        .run("group-tasks plan.md --fix && group-tasks plan.md --check")
+        .succeeds();
     assert_eq!(
         project.read("plan.md"),
-        text.replace("yes\nFiles:\n- Create: `b", "no (depends on 1)\nFiles:\n- Create: `b")
+        text.replace(
+            "yes\nFiles:\n- Create: `b",
+            "no (depends on 1)\nFiles:\n- Create: `b"
+        )
     );
-    project.run("group-tasks - --fix < list.md").prints("- [ ] T1 [P] Edit a.rs\n- [ ] T2 Edit a.rs");
+    project
+        .run("group-tasks - --fix < list.md")
+        .prints("- [ ] T1 [P] Edit a.rs\n- [ ] T2 Edit a.rs");
 }
 
 #[test]
 fn many_writers_of_one_file_make_a_chain_and_not_every_pair() {
-    let text: String = (1..=500).map(|number| format!("- [ ] T{number} [P] Edit src/all.rs\n")).collect();
-    assert_eq!(plan(&text).run("group-tasks plan.md").json()["edges"].as_array().unwrap().len(), 499);
+    let text: String = (1..=500)
+        .map(|number| format!("- [ ] T{number} [P] Edit src/all.rs\n"))
+        .collect();
+    assert_eq!(
+        plan(&text).run("group-tasks plan.md").json()["edges"]
+            .as_array()
+            .unwrap()
+            .len(),
+        499
+    );
 }

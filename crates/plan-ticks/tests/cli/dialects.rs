@@ -5,14 +5,17 @@ use crate::plan;
 #[track_caller]
 fn reads(text: &str, dialect: &str, ids: &str, pending: &[&str]) {
     let project = plan(text);
-    project.run("plan-ticks plan.md").gives(json!({"dialect": dialect, "pending": pending}));
-    project.run("plan-ticks plan.md --get tasks.id").prints(&ids.replace(' ', "\n"));
+    project
+        .run("plan-ticks plan.md")
+        .gives(json!({"dialect": dialect, "pending": pending}));
+    project
+        .run("plan-ticks plan.md --get tasks.id")
+        .prints(&ids.replace(' ', "\n"));
 }
 
 #[test]
 fn an_orchestrator_task_goes_by_its_heading_box_or_else_its_steps() {
-    let text =
-        "## Tasks\n### 1. Mix  - [x]\nIndependent: yes\n- [ ] a step\n### 2. Bake  - [ ]\n### 3. Cool\n- [x] wait\n";
+    let text = "## Tasks\n### 1. Mix  - [x]\nIndependent: yes\n- [ ] a step\n### 2. Bake  - [ ]\n### 3. Cool\n- [x] wait\n";
     reads(text, "orchestrator", "1 2 3", &["2"]);
 }
 
@@ -26,20 +29,23 @@ fn a_superpowers_task_stands_at_any_level_and_in_any_language() {
 fn speckit_ids_may_have_parts_and_a_closing_checklist_is_no_task() {
     let text = "## Phase 1\n- [X] T001 [P] [US1] Add src/a.py\n- [ ] T013.1 Add src/b.py\n## Checks\n- [ ] All pass\n";
     reads(text, "speckit", "T001 T013.1", &["T013.1"]);
-    plan(text).run("plan-ticks plan.md").warns("plan.md:5: 1 open box(es) outside every task");
+    plan(text)
+        .run("plan-ticks plan.md")
+        .warns("plan.md:5: 1 open box(es) outside every task");
 }
 
 #[test]
 fn numbered_children_may_be_flush_left_and_requirements_are_not_ids() {
     let text = "- [ ] 1. Soil\n- [x] 1.1 Dig\n  - _Requirements: 4.1, 4.2_\n- [ ]* 1.1.4.1 Sieve\n- [x] 2. Seed\n";
     reads(text, "numbered", "1 1.1 1.1.4.1 2", &["1", "1.1.4.1"]);
-    plan(text).run("plan-ticks plan.md --get tasks.parent").prints("1\n1.1");
+    plan(text)
+        .run("plan-ticks plan.md --get tasks.parent")
+        .prints("1\n1.1");
 }
 
 #[test]
 fn a_quoin_task_is_done_only_if_its_marks_agree() {
-    let text =
-        "## Tasks\n1. ✅ T-01: a\n2. ⏳ T-02: b\n- T-06.5 [✓]: c\n- [x] 🚫 T-07: d\n## Notes\n- T-09: not a task\n";
+    let text = "## Tasks\n1. ✅ T-01: a\n2. ⏳ T-02: b\n- T-06.5 [✓]: c\n- [x] 🚫 T-07: d\n## Notes\n- T-09: not a task\n";
     reads(text, "quoin", "T-01 T-02 T-06.5 T-07", &["T-02", "T-07"]);
 }
 
@@ -61,7 +67,10 @@ fn nested_boxes_count_and_a_ticked_parent_with_an_open_child_is_flagged() {
         .run("plan-ticks plan.md")
         .gives(json!({"done": 2, "total": 3, "complete": false, "ready": ["1.2"]}))
         .warns("plan.md:1: task 1 is ticked, but its child 1.2 is open");
-    project.run("plan-ticks check plan.md 1").exits(1).warns("not done: 1.2");
+    project
+        .run("plan-ticks check plan.md 1")
+        .exits(1)
+        .warns("not done: 1.2");
 }
 
 #[test]
@@ -79,29 +88,46 @@ fn a_crlf_plan_reads_as_its_lf_twin_and_keeps_its_endings() {
     crlf.gives(json!({"done": 1, "ready": ["2"], "tasks": [{}, {"depends_on": ["1"]}]}));
     crlf.prints(&project.run("plan-ticks lf.md").stdout);
     project.run("plan-ticks tick plan.md 2").succeeds();
-    assert_eq!(project.read("plan.md"), lf.replace("[ ]", "[x]").replace('\n', "\r\n"));
+    assert_eq!(
+        project.read("plan.md"),
+        lf.replace("[ ]", "[x]").replace('\n', "\r\n")
+    );
 }
 
 #[test]
 fn the_dialect_can_be_chosen() {
     let project = plan("### Task 1: A\n- [ ] a\n- [ ] b\n");
-    project.run("plan-ticks plan.md --dialect checklist --get total").prints("2");
-    project.run("plan-ticks plan.md --dialect quoin").refuses("no task found in the quoin dialect");
+    project
+        .run("plan-ticks plan.md --dialect checklist --get total")
+        .prints("2");
+    project
+        .run("plan-ticks plan.md --dialect quoin")
+        .refuses("no task found in the quoin dialect");
 }
 
 #[test]
 fn a_text_with_no_task_is_refused() {
-    plan("# Notes\n\nNothing yet.\n").run("plan-ticks check plan.md").refuses("plan.md: no task found");
-    plan("").run("plan-ticks < plan.md").refuses("the input is empty");
+    plan("# Notes\n\nNothing yet.\n")
+        .run("plan-ticks check plan.md")
+        .refuses("plan.md: no task found");
+    plan("")
+        .run("plan-ticks < plan.md")
+        .refuses("the input is empty");
 }
 
 #[test]
 fn a_task_is_shown_from_its_heading_to_the_next_task_or_section() {
     let first = "### Task 1: Label\n\n~~~markdown\n### Task 9: Sample\n~~~\n\n- [ ] Print it";
-    let (second, third) = ("### Task 2: Jar\n\n- [ ] Boil", "### Task 2b: Lid\n\n- [ ] Seal");
-    let project =
-        plan(format!("# Jam\n\n**Goal:** Keep it a year.\n\n{first}\n\n{second}\n\n{third}\n\n## Notes\n\nMine.\n"));
-    project.run("plan-ticks plan.md --get tasks.id").prints("1\n2\n2b");
+    let (second, third) = (
+        "### Task 2: Jar\n\n- [ ] Boil",
+        "### Task 2b: Lid\n\n- [ ] Seal",
+    );
+    let project = plan(format!(
+        "# Jam\n\n**Goal:** Keep it a year.\n\n{first}\n\n{second}\n\n{third}\n\n## Notes\n\nMine.\n"
+    ));
+    project
+        .run("plan-ticks plan.md --get tasks.id")
+        .prints("1\n2\n2b");
     project.run("plan-ticks show plan.md 1").prints(first);
     project.run("plan-ticks show plan.md 2").prints(second);
     project
@@ -114,19 +140,34 @@ fn open_work_that_is_not_written_as_a_task_fails_the_check() {
     for (text, line) in [
         ("## 1. Setup\n- [x] 1.1 A\n## 2. Rollout\n- [ ] Deploy\n", 4),
         ("- [x] T1 A\n## Phase 2: Polish\n- [ ] Clean up\n", 3),
-        ("### Task 1: A\n- [x] a\n### Final Task: Clean up\n- [ ] b\n", 4),
-        ("### Task 1: A\n- [x] a\n## Integration\n- [ ] b\n### Task 2: B\n- [x] c\n", 4),
-        ("## Prerequisites\n- [x] Node\n## Tasks\n1. Add the model\n", 4),
+        (
+            "### Task 1: A\n- [x] a\n### Final Task: Clean up\n- [ ] b\n",
+            4,
+        ),
+        (
+            "### Task 1: A\n- [x] a\n## Integration\n- [ ] b\n### Task 2: B\n- [x] c\n",
+            4,
+        ),
+        (
+            "## Prerequisites\n- [x] Node\n## Tasks\n1. Add the model\n",
+            4,
+        ),
         ("- [x] A\n- ⬜ B\n", 2),
         ("- [x] A\n\n| B | [ ] |\n", 3),
     ] {
-        plan(text).run("plan-ticks check plan.md").exits(1).gives(json!({"doubts": [{"line": line}]}));
+        plan(text)
+            .run("plan-ticks check plan.md")
+            .exits(1)
+            .gives(json!({"doubts": [{"line": line}]}));
     }
     plan("### Task 1: A\n- [x] a\n## Release checklist\n- [ ] b\n")
         .run("plan-ticks check plan.md")
         .succeeds()
         .warns(":4:");
-    plan("### 1. A  - [x]\n- [ ] a\n").run("plan-ticks status plan.md").succeeds().warns("1 of its steps are open");
+    plan("### 1. A  - [x]\n- [ ] a\n")
+        .run("plan-ticks status plan.md")
+        .succeeds()
+        .warns("1 of its steps are open");
 }
 
 #[test]
@@ -148,5 +189,7 @@ fn a_spec_kit_task_may_be_a_heading_or_struck_out() {
     plan("### T001 [P]: Route\n- [x] a\n### T002: Logout\nClear it.\n")
         .run("plan-ticks plan.md")
         .gives(json!({"dialect": "speckit", "tasks": [{"id": "T001", "title": "Route", "independent": true}, {"done": false}]}));
-    plan("- [x] ~~T001 Add a cache~~\n- [ ] T002 B\n").run("plan-ticks plan.md --get tasks.id").prints("T001\nT002");
+    plan("- [x] ~~T001 Add a cache~~\n- [ ] T002 B\n")
+        .run("plan-ticks plan.md --get tasks.id")
+        .prints("T001\nT002");
 }

@@ -60,14 +60,21 @@ pub(crate) enum Mark<'a> {
 
 /// The lines that are prose, or would be if a fence had not taken them.
 fn candidates<'d, 'a>(doc: &'d Document<'a>) -> impl Iterator<Item = &'d Line<'a>> {
-    doc.lines.iter().filter(|line| matches!(line.zone, Zone::Prose | Zone::Code))
+    doc.lines
+        .iter()
+        .filter(|line| matches!(line.zone, Zone::Prose | Zone::Code))
 }
 
 /// Reads `- [ ] ID rest`, through Kiro's `*` for an optional task and any bold, brackets or emoji.
 fn boxed_id<'a>(line: &Line<'a>) -> Option<Head<'a>> {
     let (checkbox, text) = line.checkbox()?;
-    let text = text.trim_start_matches(|c: char| "*_`~[\\ ".contains(c) || (!c.is_ascii() && !c.is_alphanumeric()));
-    let text = ["P]", "(P)"].iter().find_map(|claim| text.strip_prefix(claim)).map_or(text, str::trim_start);
+    let text = text.trim_start_matches(|c: char| {
+        "*_`~[\\ ".contains(c) || (!c.is_ascii() && !c.is_alphanumeric())
+    });
+    let text = ["P]", "(P)"]
+        .iter()
+        .find_map(|claim| text.strip_prefix(claim))
+        .map_or(text, str::trim_start);
     let text = inline::after_phrase(text, "task ").unwrap_or(text);
     let (id, rest) = id::split(text)?;
     Some(Head {
@@ -81,15 +88,21 @@ fn boxed_id<'a>(line: &Line<'a>) -> Option<Head<'a>> {
 /// Takes a heading's own box off its start or end.
 fn heading_box(content: &str) -> (Mark<'_>, &str) {
     let leading = Checkbox::leading(inline::after_phrase(content, "- ").unwrap_or(content));
-    let leading = leading.filter(|(checkbox, _)| checkbox.is_ticked() || !checkbox.mark.contains(char::is_alphabetic));
+    let leading = leading.filter(|(checkbox, _)| {
+        checkbox.is_ticked() || !checkbox.mark.contains(char::is_alphabetic)
+    });
     leading
         .or_else(|| Checkbox::trailing(content))
-        .map_or((Mark::Steps, content), |(found, text)| (Mark::Box(found), text))
+        .map_or((Mark::Steps, content), |(found, text)| {
+            (Mark::Box(found), text)
+        })
 }
 
 /// Whether boxes with ids of their own are the tasks, so that these headings only group them.
 fn outranked_by_boxes(doc: &Document, heads: &[Head]) -> bool {
     let boxes = || doc.prose().filter_map(boxed_id);
     boxes().filter(|head| speckit::is_id(head.id)).count() > heads.len()
-        || boxes().take_while(|head| head.line.number < heads[0].line.number).any(|head| head.id.contains('.'))
+        || boxes()
+            .take_while(|head| head.line.number < heads[0].line.number)
+            .any(|head| head.id.contains('.'))
 }

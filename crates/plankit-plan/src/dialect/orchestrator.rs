@@ -5,14 +5,23 @@ use plankit_markdown::{Document, Line, inline};
 use super::{Dialect, Head, Mark};
 use crate::id;
 
-pub const DIALECT: Dialect = Dialect { name: "orchestrator", is_list: false, heads, fits };
+pub const DIALECT: Dialect = Dialect {
+    name: "orchestrator",
+    is_list: false,
+    heads,
+    fits,
+};
 
 fn head<'a>(line: &Line<'a>) -> Option<Head<'a>> {
     line.heading()?;
     let (mark, text) = super::heading_box(inline::uncommented(line.content));
-    let (id, rest) = id::split(inline::undecorated(text)).filter(|(id, _)| id.starts_with(char::is_numeric))?;
+    let (id, rest) =
+        id::split(inline::undecorated(text)).filter(|(id, _)| id.starts_with(char::is_numeric))?;
     let rest = rest.trim_start_matches(['*', '\\']);
-    let punctuated = id.contains('.') || rest.trim_start().starts_with(['.', ')', ':', '、', '—', '–', '-']);
+    let punctuated = id.contains('.')
+        || rest
+            .trim_start()
+            .starts_with(['.', ')', ':', '、', '—', '–', '-']);
     (punctuated || matches!(mark, Mark::Box(_))).then_some(Head {
         line: *line,
         id,
@@ -25,30 +34,48 @@ fn head<'a>(line: &Line<'a>) -> Option<Head<'a>> {
 fn heads<'a>(doc: &Document<'a>) -> Vec<Head<'a>> {
     let found: Vec<Head> = super::candidates(doc).filter_map(head).collect();
     let mut is_task_level = [false; 7];
-    for head in found.iter().filter(|head| head.line.is_prose() && is_plain_task(doc, head)) {
+    for head in found
+        .iter()
+        .filter(|head| head.line.is_prose() && is_plain_task(doc, head))
+    {
         is_task_level[usize::from(head.line.heading().unwrap_or(0))] = true;
     }
     let any = is_task_level.contains(&true);
-    found.into_iter().filter(|head| !any || is_task_level[usize::from(head.line.heading().unwrap_or(0))]).collect()
+    found
+        .into_iter()
+        .filter(|head| !any || is_task_level[usize::from(head.line.heading().unwrap_or(0))])
+        .collect()
 }
 
 /// It has a box of its own, or one of the dialect's fields before any task with an id of its own.
 fn is_plain_task(doc: &Document, head: &Head) -> bool {
-    let body = doc.lines[head.line.number..].iter().filter(|line| line.is_prose());
-    let mut fields = body.take_while(|line| line.heading().is_none() && super::boxed_id(line).is_none());
+    let body = doc.lines[head.line.number..]
+        .iter()
+        .filter(|line| line.is_prose());
+    let mut fields =
+        body.take_while(|line| line.heading().is_none() && super::boxed_id(line).is_none());
     let is_own = |line: &Line| {
-        line.field().is_some_and(|field| field.name == "independent" || (field.name == "files" && line.indent == 0))
+        line.field().is_some_and(|field| {
+            field.name == "independent" || (field.name == "files" && line.indent == 0)
+        })
     };
     matches!(head.mark, Mark::Box(_)) || fields.any(is_own)
 }
 
 fn fits(doc: &Document, heads: &[Head]) -> bool {
-    let boxes_have_ids = || doc.prose().filter_map(super::boxed_id).any(|head| head.id.contains(['.', 'T']));
+    let boxes_have_ids = || {
+        doc.prose()
+            .filter_map(super::boxed_id)
+            .any(|head| head.id.contains(['.', 'T']))
+    };
     let has_own_box = || heads.iter().any(|head| matches!(head.mark, Mark::Box(_)));
     let under_tasks = || {
-        let section = doc.section("tasks").filter(|section| doc.lines[section.start].heading() > Some(1));
+        let section = doc
+            .section("tasks")
+            .filter(|section| doc.lines[section.start].heading() > Some(1));
         section.is_some_and(|section| section.contains(&heads[0].line.index()))
     };
     let is_plain = || heads.iter().any(|head| is_plain_task(doc, head));
-    !super::outranked_by_boxes(doc, heads) && (has_own_box() || (!boxes_have_ids() && (is_plain() || under_tasks())))
+    !super::outranked_by_boxes(doc, heads)
+        && (has_own_box() || (!boxes_have_ids() && (is_plain() || under_tasks())))
 }

@@ -7,26 +7,39 @@ use plankit_markdown::{Checkbox, Document, Kind, Line, inline};
 use super::{Dialect, Head, Mark};
 use crate::id;
 
-pub const DIALECT: Dialect = Dialect { name: "quoin", is_list: false, heads, fits };
+pub const DIALECT: Dialect = Dialect {
+    name: "quoin",
+    is_list: false,
+    heads,
+    fits,
+};
 
 const DONE: &[char] = &['✓', '✅', '✔', '☑'];
-const OPEN: &[char] = &['⏳', '⌛', '🚫', '❌', '✗', '✘', '⛔', '⬜', '☐', '🔲', '🔄', '🚧', '⏸', '⏭', '⚠', '❓'];
+const OPEN: &[char] = &[
+    '⏳', '⌛', '🚫', '❌', '✗', '✘', '⛔', '⬜', '☐', '🔲', '🔄', '🚧', '⏸', '⏭', '⚠', '❓',
+];
 /// Between an id and its marks.
-const FILLER: &[char] = &[' ', '\t', '\u{a0}', '\u{fe0f}', '*', '_', '`', ':', '—', '–', '-', '(', ')'];
+const FILLER: &[char] = &[
+    ' ', '\t', '\u{a0}', '\u{fe0f}', '*', '_', '`', ':', '—', '–', '-', '(', ')',
+];
 
 pub(crate) fn is_done(mark: &str) -> bool {
     mark.trim().starts_with(DONE) || Checkbox { mark }.is_ticked()
 }
 
 pub(crate) fn is_glyph(mark: &str) -> bool {
-    mark.trim().starts_with(|c| DONE.contains(&c) || OPEN.contains(&c))
+    mark.trim()
+        .starts_with(|c| DONE.contains(&c) || OPEN.contains(&c))
 }
 
 fn heads<'a>(doc: &Document<'a>) -> Vec<Head<'a>> {
     let (mut found, mut level) = (Vec::new(), None);
     for line in super::candidates(doc) {
         let head = level.and_then(|_| head(line));
-        if line.is_prose() && line.heading().is_some() && head.is_none() && (level.is_none() || line.heading() <= level)
+        if line.is_prose()
+            && line.heading().is_some()
+            && head.is_none()
+            && (level.is_none() || line.heading() <= level)
         {
             level = line.heading().filter(|_| is_tasks_heading(line));
         }
@@ -43,14 +56,34 @@ fn is_tasks_heading(line: &Line) -> bool {
 
 /// Bullets inside a task often start with an id: "T-04 must land first". Those with an open mark are tasks anyway.
 fn drop_remarks(mut heads: Vec<Head>) -> Vec<Head> {
-    let depth = |head: &Head| head.line.heading().map_or(u32::from(head.line.indent) + 2, |_| 0);
-    let outermost = heads.iter().filter(|head| head.line.is_prose()).map(depth).min().unwrap_or(0);
+    let depth = |head: &Head| {
+        head.line
+            .heading()
+            .map_or(u32::from(head.line.indent) + 2, |_| 0)
+    };
+    let outermost = heads
+        .iter()
+        .filter(|head| head.line.is_prose())
+        .map(depth)
+        .min()
+        .unwrap_or(0);
     let is_outer = |head: &Head| depth(head) < outermost + 2;
-    let outer: HashSet<&str> = heads.iter().filter(|head| is_outer(head)).map(|head| head.id).collect();
+    let outer: HashSet<&str> = heads
+        .iter()
+        .filter(|head| is_outer(head))
+        .map(|head| head.id)
+        .collect();
     let mut seen = HashSet::new();
     heads.retain(|head| {
-        let marks = if let Mark::Glyphs(marks) = &head.mark { &marks[..] } else { &[] };
-        let titled = head.rest.trim_start_matches(['*', '`', ' ']).starts_with([':', '—', '–', '-']);
+        let marks = if let Mark::Glyphs(marks) = &head.mark {
+            &marks[..]
+        } else {
+            &[]
+        };
+        let titled = head
+            .rest
+            .trim_start_matches(['*', '`', ' '])
+            .starts_with([':', '—', '–', '-']);
         let is_new = !seen.contains(head.id) && (is_outer(head) || !outer.contains(head.id));
         let is_task = match (is_new, is_outer(head)) {
             (true, true) => head.line.kind != Kind::Text || titled || !marks.is_empty(),
@@ -68,10 +101,15 @@ fn drop_remarks(mut heads: Vec<Head>) -> Vec<Head> {
 fn head<'a>(line: &Line<'a>) -> Option<Head<'a>> {
     let content = inline::uncommented(line.content);
     let mut marks = Vec::new();
-    let text = take_marks(content.trim_start_matches(|c: char| line.heading().is_some() && is_ordinal(c)), &mut marks);
-    let (id, rest) =
-        id::split(inline::undecorated(text)).filter(|(id, _)| id.starts_with("T-") || id.starts_with("t-"))?;
-    let is_row = line.is_item() || line.heading().is_some() || (line.kind == Kind::Text && !content.starts_with(id));
+    let text = take_marks(
+        content.trim_start_matches(|c: char| line.heading().is_some() && is_ordinal(c)),
+        &mut marks,
+    );
+    let (id, rest) = id::split(inline::undecorated(text))
+        .filter(|(id, _)| id.starts_with("T-") || id.starts_with("t-"))?;
+    let is_row = line.is_item()
+        || line.heading().is_some()
+        || (line.kind == Kind::Text && !content.starts_with(id));
     let before = marks.len();
     let title = take_marks(rest, &mut marks);
     let rest = if marks.len() > before { title } else { rest };
@@ -108,20 +146,39 @@ fn take_marks<'a>(mut text: &'a str, marks: &mut Vec<&'a str>) -> &'a str {
 
 /// Collects a mark that ends the line, perhaps with a status word, and gives the title before it.
 fn take_last_mark<'a>(text: &'a str, marks: &mut Vec<&'a str>) -> &'a str {
-    const STATUS: &[&str] = &["done", "complete", "completed", "pending", "blocked", "in progress", "todo", "skipped"];
+    const STATUS: &[&str] = &[
+        "done",
+        "complete",
+        "completed",
+        "pending",
+        "blocked",
+        "in progress",
+        "todo",
+        "skipped",
+    ];
     /// After these, a glyph is what the task is about: "show a ✓".
-    const LEADS_ON: &[&str] =
-        &["a", "an", "the", "with", "as", "to", "by", "or", "and", "show", "shows", "print", "prints"];
+    const LEADS_ON: &[&str] = &[
+        "a", "an", "the", "with", "as", "to", "by", "or", "and", "show", "shows", "print", "prints",
+    ];
     if let Some((checkbox, title)) = Checkbox::trailing(text) {
         marks.push(checkbox.mark);
         return title;
     }
-    let Some(at) = text.rfind(|c| DONE.contains(&c) || OPEN.contains(&c)) else { return text };
+    let Some(at) = text.rfind(|c| DONE.contains(&c) || OPEN.contains(&c)) else {
+        return text;
+    };
     let (title, mut found) = (&text[..at], Vec::new());
     let after = inline::label(take_marks(&text[at..], &mut found));
     let is_subject = title.matches('`').count() % 2 == 1
-        || inline::words(title).next_back().is_some_and(|word| inline::is_one_of(word, LEADS_ON));
-    if is_subject || !(after.is_empty() || STATUS.iter().any(|word| inline::starts_with_phrase(&after, word))) {
+        || inline::words(title)
+            .next_back()
+            .is_some_and(|word| inline::is_one_of(word, LEADS_ON));
+    if is_subject
+        || !(after.is_empty()
+            || STATUS
+                .iter()
+                .any(|word| inline::starts_with_phrase(&after, word)))
+    {
         return text;
     }
     marks.extend(found);
@@ -132,5 +189,6 @@ fn take_last_mark<'a>(text: &'a str, marks: &mut Vec<&'a str>) -> &'a str {
 fn fits(doc: &Document, heads: &[Head]) -> bool {
     let all_boxes = heads.iter().all(|head| head.line.checkbox().is_some());
     let is_title = |line: &Line| line.heading() == Some(1) && is_tasks_heading(line);
-    !all_boxes || !(heads.iter().any(|head| head.rest.contains("[P]")) || doc.headings().any(is_title))
+    !all_boxes
+        || !(heads.iter().any(|head| head.rest.contains("[P]")) || doc.headings().any(is_title))
 }

@@ -5,27 +5,52 @@ use plankit_markdown::{Document, Line, inline};
 use super::{Dialect, Head};
 use crate::id;
 
-pub const DIALECT: Dialect = Dialect { name: "speckit", is_list: true, heads, fits };
+pub const DIALECT: Dialect = Dialect {
+    name: "speckit",
+    is_list: true,
+    heads,
+    fits,
+};
 
 pub(super) fn is_id(id: &str) -> bool {
-    id.strip_prefix(['T', 't']).is_some_and(|number| !number.starts_with(char::is_alphabetic))
+    id.strip_prefix(['T', 't'])
+        .is_some_and(|number| !number.starts_with(char::is_alphabetic))
 }
 
 fn heads<'a>(doc: &Document<'a>) -> Vec<Head<'a>> {
-    let boxes: Vec<Head> = super::candidates(doc).filter_map(super::boxed_id).filter(|head| is_id(head.id)).collect();
-    if boxes.is_empty() { super::candidates(doc).filter_map(heading).collect() } else { boxes }
+    let boxes: Vec<Head> = super::candidates(doc)
+        .filter_map(super::boxed_id)
+        .filter(|head| is_id(head.id))
+        .collect();
+    if boxes.is_empty() {
+        super::candidates(doc).filter_map(heading).collect()
+    } else {
+        boxes
+    }
 }
 
 /// `### T002 [P]: Name`, with its steps below.
 fn heading<'a>(line: &Line<'a>) -> Option<Head<'a>> {
     line.heading()?;
     let (mark, text) = super::heading_box(inline::uncommented(line.content));
-    let (id, rest) = id::split(inline::undecorated(text)).filter(|(id, _)| is_id(id) && id.len() >= 4)?;
-    Some(Head { line: *line, id, rest, mark })
+    let (id, rest) =
+        id::split(inline::undecorated(text)).filter(|(id, _)| is_id(id) && id.len() >= 4)?;
+    Some(Head {
+        line: *line,
+        id,
+        rest,
+        mark,
+    })
 }
 
 /// One `T3` among numbered tasks is a word, and not an id.
 fn fits(doc: &Document, heads: &[Head]) -> bool {
-    let beside = |head: &Head| head.line.indent <= heads[0].line.indent && head.id.starts_with(char::is_numeric);
-    doc.prose().filter_map(super::boxed_id).filter(beside).count() <= heads.len()
+    let beside = |head: &Head| {
+        head.line.indent <= heads[0].line.indent && head.id.starts_with(char::is_numeric)
+    };
+    doc.prose()
+        .filter_map(super::boxed_id)
+        .filter(beside)
+        .count()
+        <= heads.len()
 }

@@ -5,8 +5,12 @@ use plankit_markdown::{Document, Line, inline};
 use super::{Dialect, Head};
 use crate::id;
 
-pub const DIALECT: Dialect =
-    Dialect { name: "superpowers", is_list: false, heads, fits: |doc, heads| !super::outranked_by_boxes(doc, heads) };
+pub const DIALECT: Dialect = Dialect {
+    name: "superpowers",
+    is_list: false,
+    heads,
+    fits: |doc, heads| !super::outranked_by_boxes(doc, heads),
+};
 
 /// "Task", in lower case. Words for a phase or a step are left out, since those headings are not tasks.
 #[rustfmt::skip]
@@ -27,7 +31,9 @@ fn head<'a>(line: &Line<'a>) -> Option<Head<'a>> {
     let text = inline::undecorated(text);
     let lower = inline::prefix(text, 24).to_lowercase();
     let word = TASK.iter().find(|word| lower.starts_with(*word))?;
-    let text = text.get(word.len()..)?.trim_start_matches(|c: char| c.is_whitespace() || "#-".contains(c));
+    let text = text
+        .get(word.len()..)?
+        .trim_start_matches(|c: char| c.is_whitespace() || "#-".contains(c));
     let (id, rest) = id::split(text).or_else(|| lone_letter(text))?;
     let rest = rest.trim_start_matches(['*', '_', '`']);
     // A title stands after a separator, or starts with a capital: `Task 3 progress note` is only about a task.
@@ -36,16 +42,32 @@ fn head<'a>(line: &Line<'a>) -> Option<Head<'a>> {
         Some(c) => c.is_lowercase() || "'’,&".contains(c) || is_note(rest),
         None => false,
     };
-    (!is_remark).then_some(Head { line: *line, id, rest, mark })
+    (!is_remark).then_some(Head {
+        line: *line,
+        id,
+        rest,
+        mark,
+    })
 }
 
 /// The `A` of `Task A: Name`.
 fn lone_letter(text: &str) -> Option<(&str, &str)> {
     let (letter, rest) = text.split_at_checked(1)?;
-    (letter.starts_with(|c: char| c.is_ascii_uppercase()) && rest.starts_with([':', '：'])).then_some((letter, rest))
+    (letter.starts_with(|c: char| c.is_ascii_uppercase()) && rest.starts_with([':', '：']))
+        .then_some((letter, rest))
 }
 
 fn is_note(rest: &str) -> bool {
-    const NOTES: &[&str] = &["progress", "note", "notes", "summary", "results", "status", "report", "retrospective"];
-    rest.trim_start().starts_with(char::is_alphabetic) && inline::words(rest).all(|word| inline::is_one_of(word, NOTES))
+    const NOTES: &[&str] = &[
+        "progress",
+        "note",
+        "notes",
+        "summary",
+        "results",
+        "status",
+        "report",
+        "retrospective",
+    ];
+    rest.trim_start().starts_with(char::is_alphabetic)
+        && inline::words(rest).all(|word| inline::is_one_of(word, NOTES))
 }

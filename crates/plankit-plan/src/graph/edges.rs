@@ -10,12 +10,18 @@ use crate::overlap::{self, Overlap};
 use crate::{Link, LinkKind, Plan, brief_list};
 
 /// Every edge but the shared files, and an order of the leaves that keeps them all.
-pub(super) fn settle(plan: &Plan, warnings: &mut Vec<Note>) -> Result<(Vec<Edge>, Vec<usize>), Note> {
+pub(super) fn settle(
+    plan: &Plan,
+    warnings: &mut Vec<Note>,
+) -> Result<(Vec<Edge>, Vec<usize>), Note> {
     let mut graph = Precedence::new(plan);
     let mut edges = declared(plan, &mut graph, warnings)?;
     let (mut firm, mut weak, mut loose) = (Vec::new(), Vec::new(), Vec::new());
-    for (task, link) in
-        plan.tasks.iter().enumerate().flat_map(|(at, task)| task.links.iter().map(move |link| (at, link)))
+    for (task, link) in plan
+        .tasks
+        .iter()
+        .enumerate()
+        .flat_map(|(at, task)| task.links.iter().map(move |link| (at, link)))
     {
         let edge = linked(plan, task, link)?;
         if are_kin(plan, task, edge.depends_on) {
@@ -28,7 +34,10 @@ pub(super) fn settle(plan: &Plan, warnings: &mut Vec<Note>) -> Result<(Vec<Edge>
         {
             warnings.push(Note::at(
                 plan.tasks[task].line,
-                format!("{}, but in a later phase; the phases' order is kept", edge.evidence),
+                format!(
+                    "{}, but in a later phase; the phases' order is kept",
+                    edge.evidence
+                ),
             ));
         } else if matches!(link.kind, LinkKind::Interface | LinkKind::File) {
             firm.push(edge);
@@ -39,7 +48,9 @@ pub(super) fn settle(plan: &Plan, warnings: &mut Vec<Note>) -> Result<(Vec<Edge>
         }
     }
     // Writers of one file keep the plan's order, unless firm evidence says otherwise.
-    let leaves: Vec<usize> = (0..plan.tasks.len()).filter(|&task| plan.is_leaf(task)).collect();
+    let leaves: Vec<usize> = (0..plan.tasks.len())
+        .filter(|&task| plan.is_leaf(task))
+        .collect();
     let sharing = overlap::in_order(plan, &leaves).into_iter();
     weak.extend(sharing.map(|both| Edge {
         task: both.task,
@@ -49,16 +60,29 @@ pub(super) fn settle(plan: &Plan, warnings: &mut Vec<Note>) -> Result<(Vec<Edge>
     }));
 
     for tier in [firm, weak, loose] {
-        for (edge, kept) in admit(&mut graph, tier).into_iter().filter(|(edge, _)| edge.kind != EdgeKind::SharedFile) {
+        for (edge, kept) in admit(&mut graph, tier)
+            .into_iter()
+            .filter(|(edge, _)| edge.kind != EdgeKind::SharedFile)
+        {
             if kept {
                 edges.push(edge);
             } else {
-                let message = format!("{}, but waiting for it would make a cycle; this edge is dropped", edge.evidence);
+                let message = format!(
+                    "{}, but waiting for it would make a cycle; this edge is dropped",
+                    edge.evidence
+                );
                 warnings.push(Note::at(plan.tasks[edge.task].line, message));
             }
         }
     }
-    Ok((edges, graph.sorted().into_iter().filter_map(|node| graph.finished_leaf(node)).collect()))
+    Ok((
+        edges,
+        graph
+            .sorted()
+            .into_iter()
+            .filter_map(|node| graph.finished_leaf(node))
+            .collect(),
+    ))
 }
 
 /// Adds those of `edges` that close no cycle. Within a cycle, those that agree with the order so far are kept.
@@ -67,9 +91,15 @@ fn admit(graph: &mut Precedence, edges: Vec<Edge>) -> Vec<(Edge, bool)> {
         return Vec::new();
     }
     let mut rank = vec![0; graph.nodes.node_count()];
-    graph.sorted().iter().enumerate().for_each(|(at, node)| rank[node.index()] = at);
+    graph
+        .sorted()
+        .iter()
+        .enumerate()
+        .for_each(|(at, node)| rank[node.index()] = at);
     let mut trial = graph.clone();
-    edges.iter().for_each(|edge| trial.add(edge.task, edge.depends_on));
+    edges
+        .iter()
+        .for_each(|edge| trial.add(edge.task, edge.depends_on));
     let components = trial.components();
     let judge = |edge: Edge| {
         let (from, to) = (finish(edge.depends_on).index(), start(edge.task).index());
@@ -82,24 +112,41 @@ fn admit(graph: &mut Precedence, edges: Vec<Edge>) -> Vec<(Edge, bool)> {
     edges.into_iter().map(judge).collect()
 }
 
-fn declared(plan: &Plan, graph: &mut Precedence, warnings: &mut Vec<Note>) -> Result<Vec<Edge>, Note> {
+fn declared(
+    plan: &Plan,
+    graph: &mut Precedence,
+    warnings: &mut Vec<Note>,
+) -> Result<Vec<Edge>, Note> {
     let (mut edges, mut faults) = (Vec::new(), Vec::new());
     for (at, task) in plan.tasks.iter().enumerate() {
         for id in &task.depends_on {
             // Of tasks that share an id, the nearest one before is meant.
             let named = plan.named(id);
             match named.get(named.partition_point(|&other| other < at).saturating_sub(1)) {
-                None => faults.push((task.line, format!("task {} depends on the unknown task {id}", plan.key(at)))),
+                None => faults.push((
+                    task.line,
+                    format!("task {} depends on the unknown task {id}", plan.key(at)),
+                )),
                 Some(&other) if are_kin(plan, at, other) => {
-                    let message =
-                        format!("task {} cannot wait for {id}, since one is part of the other; ignored", plan.key(at));
+                    let message = format!(
+                        "task {} cannot wait for {id}, since one is part of the other; ignored",
+                        plan.key(at)
+                    );
                     warnings.push(Note::at(task.line, message));
                 }
                 Some(&depends_on) => {
                     graph.add(at, depends_on);
-                    let evidence =
-                        format!("task {}, line {} declares that it depends on {id}", plan.key(at), task.line);
-                    edges.push(Edge { task: at, depends_on, kind: EdgeKind::Declared, evidence });
+                    let evidence = format!(
+                        "task {}, line {} declares that it depends on {id}",
+                        plan.key(at),
+                        task.line
+                    );
+                    edges.push(Edge {
+                        task: at,
+                        depends_on,
+                        kind: EdgeKind::Declared,
+                        evidence,
+                    });
                 }
             }
         }
@@ -107,47 +154,111 @@ fn declared(plan: &Plan, graph: &mut Precedence, warnings: &mut Vec<Note>) -> Re
     if !edges.is_empty() {
         let (components, mut reported) = (graph.components(), HashSet::new());
         let component = |edge: &Edge| components[start(edge.task).index()];
-        let on_cycle = edges.iter().filter(|edge| component(edge) == components[finish(edge.depends_on).index()]);
-        for edge in on_cycle.filter(|edge| reported.insert(component(edge))).take(5) {
+        let on_cycle = edges
+            .iter()
+            .filter(|edge| component(edge) == components[finish(edge.depends_on).index()]);
+        for edge in on_cycle
+            .filter(|edge| reported.insert(component(edge)))
+            .take(5)
+        {
             let cycle = plan.keys(&graph.cycle(edge.task, edge.depends_on));
-            faults.push((plan.tasks[edge.task].line, format!("the cycle {} can never start", cycle.join(" -> "))));
+            faults.push((
+                plan.tasks[edge.task].line,
+                format!("the cycle {} can never start", cycle.join(" -> ")),
+            ));
         }
     }
     faults.sort();
-    let Some(&(line, _)) = faults.first() else { return Ok(edges) };
-    let faults: Vec<String> =
-        faults.into_iter().map(|(at, fault)| if at == line { fault } else { format!("{fault} (line {at})") }).collect();
-    Err(Note::at(line, format!("{}; correct the dependencies", brief_list(&faults))))
+    let Some(&(line, _)) = faults.first() else {
+        return Ok(edges);
+    };
+    let faults: Vec<String> = faults
+        .into_iter()
+        .map(|(at, fault)| {
+            if at == line {
+                fault
+            } else {
+                format!("{fault} (line {at})")
+            }
+        })
+        .collect();
+    Err(Note::at(
+        line,
+        format!("{}; correct the dependencies", brief_list(&faults)),
+    ))
 }
 
 /// Whether one task is an ancestor of the other.
 fn are_kin(plan: &Plan, one: usize, other: usize) -> bool {
-    !plan.is_leaf(one.min(other)) && plan.ancestors(one.max(other)).any(|ancestor| ancestor == one.min(other))
+    !plan.is_leaf(one.min(other))
+        && plan
+            .ancestors(one.max(other))
+            .any(|ancestor| ancestor == one.min(other))
 }
 
-fn linked(plan: &Plan, task: usize, Link { task: provider, kind, name, line, .. }: &Link) -> Result<Edge, Note> {
-    let unknown =
-        || Note::new(format!("task {} links to the unknown task {provider}; read the plan again", plan.key(task)));
+fn linked(
+    plan: &Plan,
+    task: usize,
+    Link {
+        task: provider,
+        kind,
+        name,
+        line,
+        ..
+    }: &Link,
+) -> Result<Edge, Note> {
+    let unknown = || {
+        Note::new(format!(
+            "task {} links to the unknown task {provider}; read the plan again",
+            plan.key(task)
+        ))
+    };
     let &depends_on = plan.named(provider).first().ok_or_else(unknown)?;
     let what = match kind {
-        LinkKind::Interface if name.starts_with("task ") => format!("consumes from task {provider}"),
+        LinkKind::Interface if name.starts_with("task ") => {
+            format!("consumes from task {provider}")
+        }
         LinkKind::Interface => format!("consumes `{name}`, which task {provider} introduces"),
         LinkKind::File => format!("uses `{name}`, which task {provider} creates"),
         LinkKind::Module => format!("uses the module `{name}`, which task {provider} creates"),
-        LinkKind::Symbol | LinkKind::Selector => format!("uses `{name}`, which task {provider} defines"),
+        LinkKind::Symbol | LinkKind::Selector => {
+            format!("uses `{name}`, which task {provider} defines")
+        }
         LinkKind::Endpoint => format!("uses the endpoint `{name}`, which task {provider} adds"),
         LinkKind::Order => format!("is put after task {provider}"),
     };
-    let kind = if *kind == LinkKind::Interface { EdgeKind::Interface } else { EdgeKind::Inferred };
-    Ok(Edge { task, depends_on, kind, evidence: format!("task {}, line {line} {what}", plan.key(task)) })
+    let kind = if *kind == LinkKind::Interface {
+        EdgeKind::Interface
+    } else {
+        EdgeKind::Inferred
+    };
+    Ok(Edge {
+        task,
+        depends_on,
+        kind,
+        evidence: format!("task {}, line {line} {what}", plan.key(task)),
+    })
 }
 
-pub(super) fn shared_file(plan: &Plan, &Overlap { task, path, earlier, earlier_path }: &Overlap) -> Edge {
+pub(super) fn shared_file(
+    plan: &Plan,
+    &Overlap {
+        task,
+        path,
+        earlier,
+        earlier_path,
+    }: &Overlap,
+) -> Edge {
     let (first, second) = (plan.key(earlier), plan.key(task));
     let evidence = if path == earlier_path {
         format!("tasks {first} and {second} both write `{path}`")
     } else {
         format!("task {second} writes `{path}`, which overlaps `{earlier_path}` of task {first}")
     };
-    Edge { task, depends_on: earlier, kind: EdgeKind::SharedFile, evidence }
+    Edge {
+        task,
+        depends_on: earlier,
+        kind: EdgeKind::SharedFile,
+        evidence,
+    }
 }

@@ -63,15 +63,35 @@ impl<'p> Graph<'p> {
             }
         }
         // Each warning stands at its task's line, and a finished task's order no longer matters.
-        let finished: HashSet<usize> =
-            plan.tasks.iter().filter(|task| task.done && !all).map(|task| task.line).collect();
+        let finished: HashSet<usize> = plan
+            .tasks
+            .iter()
+            .filter(|task| task.done && !all)
+            .map(|task| task.line)
+            .collect();
         warnings.retain(|note| note.line.is_none_or(|line| !finished.contains(&line)));
         order.retain(|&task| included[task]);
         edges.retain(|edge| included[edge.task] && included[edge.depends_on]);
-        edges.extend(overlap::in_order(plan, &order).iter().map(|overlap| edges::shared_file(plan, overlap)));
+        edges.extend(
+            overlap::in_order(plan, &order)
+                .iter()
+                .map(|overlap| edges::shared_file(plan, overlap)),
+        );
         edges.sort_by_key(|edge| (edge.task, edge.depends_on));
-        edges.dedup_by_key(|edge| (edge.task, edge.depends_on, edge.kind == EdgeKind::SharedFile));
-        Ok(Self { plan, edges, warnings, order, included })
+        edges.dedup_by_key(|edge| {
+            (
+                edge.task,
+                edge.depends_on,
+                edge.kind == EdgeKind::SharedFile,
+            )
+        });
+        Ok(Self {
+            plan,
+            edges,
+            warnings,
+            order,
+            included,
+        })
     }
 
     /// Whether the task is one of the graph's leaves, or a parent of one.

@@ -45,20 +45,26 @@ impl<'p> Precedence<'p> {
     /// Makes all of `after` wait for all of `before`, through one node between them.
     pub fn gate(&mut self, before: &[usize], after: &[usize]) {
         let gate = self.nodes.add_node(());
-        self.nodes.extend_with_edges(before.iter().map(|&task| (finish(task), gate)));
-        self.nodes.extend_with_edges(after.iter().map(|&task| (gate, start(task))));
+        self.nodes
+            .extend_with_edges(before.iter().map(|&task| (finish(task), gate)));
+        self.nodes
+            .extend_with_edges(after.iter().map(|&task| (gate, start(task))));
     }
 
     /// The leaf whose finish this node is.
     pub fn finished_leaf(&self, node: NodeIndex) -> Option<usize> {
         let task = node.index() / 2;
-        (task < self.plan.tasks.len() && node == finish(task) && self.plan.is_leaf(task)).then_some(task)
+        (task < self.plan.tasks.len() && node == finish(task) && self.plan.is_leaf(task))
+            .then_some(task)
     }
 
     /// The nodes with each after all that it waits for, and otherwise in plan order. Those on a cycle are missing.
     pub fn sorted(&self) -> Vec<NodeIndex> {
-        let mut waiting: Vec<usize> =
-            self.nodes.node_indices().map(|node| self.nodes.neighbors_directed(node, Incoming).count()).collect();
+        let mut waiting: Vec<usize> = self
+            .nodes
+            .node_indices()
+            .map(|node| self.nodes.neighbors_directed(node, Incoming).count())
+            .collect();
         let mut free: BinaryHeap<_> = self.nodes.externals(Incoming).map(Reverse).collect();
         let mut sorted = Vec::with_capacity(waiting.len());
         while let Some(Reverse(node)) = free.pop() {
@@ -75,7 +81,9 @@ impl<'p> Precedence<'p> {
     pub fn components(&self) -> Vec<usize> {
         let mut components = vec![0; self.nodes.node_count()];
         for (number, members) in petgraph::algo::kosaraju_scc(&self.nodes).iter().enumerate() {
-            members.iter().for_each(|node| components[node.index()] = number);
+            members
+                .iter()
+                .for_each(|node| components[node.index()] = number);
         }
         components
     }
@@ -84,14 +92,20 @@ impl<'p> Precedence<'p> {
     pub fn cycle(&self, task: usize, depends_on: usize) -> Vec<usize> {
         let (mut came_from, mut queue) = (HashMap::new(), VecDeque::from([start(task)]));
         while let Some(node) = queue.pop_front() {
-            for next in self.nodes.neighbors(node).filter(|&next| next != start(task)) {
+            for next in self
+                .nodes
+                .neighbors(node)
+                .filter(|&next| next != start(task))
+            {
                 came_from.entry(next).or_insert_with(|| {
                     queue.push_back(next);
                     node
                 });
             }
         }
-        let back = std::iter::successors(Some(finish(depends_on)), |node| came_from.get(node).copied());
+        let back = std::iter::successors(Some(finish(depends_on)), |node| {
+            came_from.get(node).copied()
+        });
         let mut tasks: Vec<usize> = back.map(|node| node.index() / 2).collect();
         tasks.dedup();
         tasks.insert(0, task);

@@ -45,17 +45,36 @@ impl<'a> Fields<'a> {
         let mut values: Vec<Value> = Vec::new();
         // The label whose list is being read, and whether an item of it has been seen.
         let mut open: Option<(Role, String, &Line, bool)> = None;
-        for line in lines[1..].iter().filter(|line| line.is_prose() && line.kind != Kind::Blank) {
+        for line in lines[1..]
+            .iter()
+            .filter(|line| line.is_prose() && line.kind != Kind::Blank)
+        {
             let text = inline::uncommented(line.text());
-            if let Some((role, field)) = line.field().and_then(|field| Some((role(&field)?, field))) {
+            if let Some((role, field)) = line.field().and_then(|field| Some((role(&field)?, field)))
+            {
                 let text = inline::uncommented(field.value);
                 let label = field.name;
-                values.push(Value { role, label: label.clone(), text, line: line.number });
+                values.push(Value {
+                    role,
+                    label: label.clone(),
+                    text,
+                    line: line.number,
+                });
                 open = Some((role, label, line, !text.is_empty()));
             } else if let Some((role, label, start, listed)) = &mut open
-                && continues(line, start, *listed && !values.last().is_some_and(is_cut_short), *role)
+                && continues(
+                    line,
+                    start,
+                    *listed && !values.last().is_some_and(is_cut_short),
+                    *role,
+                )
             {
-                values.push(Value { role: *role, label: label.clone(), text, line: line.number });
+                values.push(Value {
+                    role: *role,
+                    label: label.clone(),
+                    text,
+                    line: line.number,
+                });
                 *listed = true;
             } else {
                 open = None;
@@ -70,19 +89,23 @@ impl<'a> Fields<'a> {
 
     /// Whether a field holds this line.
     pub fn holds(&self, line: usize) -> bool {
-        self.0.binary_search_by_key(&line, |value| value.line).is_ok()
+        self.0
+            .binary_search_by_key(&line, |value| value.line)
+            .is_ok()
     }
 }
 
 fn role(field: &Field) -> Option<Role> {
     const OF_FILES: &[&str] = &[
-        "to", "create", "created", "modify", "modified", "change", "changed", "edit", "edited", "touch", "touched",
-        "affected", "new", "target", "read", "review", "delete", "deleted", "update", "updated", "test", "key", "and",
-        "or",
+        "to", "create", "created", "modify", "modified", "change", "changed", "edit", "edited",
+        "touch", "touched", "affected", "new", "target", "read", "review", "delete", "deleted",
+        "update", "updated", "test", "key", "and", "or",
     ];
     let name = &*field.name;
     let is_about_files = name.contains("file")
-        && name.split(' ').all(|word| matches!(word, "file" | "files") || OF_FILES.contains(&word));
+        && name
+            .split(' ')
+            .all(|word| matches!(word, "file" | "files") || OF_FILES.contains(&word));
     LABELS
         .iter()
         .find(|(_, labels)| labels.contains(&name))
@@ -103,7 +126,9 @@ fn continues(line: &Line, start: &Line, listed: bool, role: Role) -> bool {
         Kind::Bullet | Kind::Numbered if start.is_item() => is_nested,
         // A flush list under a field that has its value already is about something else.
         Kind::Bullet | Kind::Numbered => {
-            is_nested || role == Role::Files || start.field().is_some_and(|field| field.value.is_empty())
+            is_nested
+                || role == Role::Files
+                || start.field().is_some_and(|field| field.value.is_empty())
         }
         Kind::Row => role == Role::Files,
         Kind::Text => line.field().is_none() && (is_nested || !listed),
@@ -118,5 +143,7 @@ pub(super) fn is_nothing(text: &str) -> bool {
         "none", "nothing", "no", "n", "na", "nil", "independent", "无", "なし", "없음", "нет", "ninguna", "aucune",
         "keine",
     ];
-    inline::words(text).next().is_none_or(|word| inline::is_one_of(word, NOTHING))
+    inline::words(text)
+        .next()
+        .is_none_or(|word| inline::is_one_of(word, NOTHING))
 }

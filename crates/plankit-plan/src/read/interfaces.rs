@@ -29,25 +29,45 @@ pub(super) fn named(text: &str) -> Vec<String> {
     for piece in inline::pieces(text) {
         let mut depth = 0usize;
         // What stands in brackets is a parameter or a remark, and not the thing itself.
-        let outside = piece.text.split_inclusive(['(', ')', '{', '}']).filter(|part| {
-            let is_outside = depth == 0;
-            depth = if part.ends_with(['(', '{']) { depth + 1 } else { depth.saturating_sub(1) };
-            is_outside
-        });
-        let items = outside.flat_map(|part| part.split([',', ';', '、'])).flat_map(|item| item.split(" and "));
+        let outside = piece
+            .text
+            .split_inclusive(['(', ')', '{', '}'])
+            .filter(|part| {
+                let is_outside = depth == 0;
+                depth = if part.ends_with(['(', '{']) {
+                    depth + 1
+                } else {
+                    depth.saturating_sub(1)
+                };
+                is_outside
+            });
+        let items = outside
+            .flat_map(|part| part.split([',', ';', '、']))
+            .flat_map(|item| item.split(" and "));
         for item in items.filter(|item| !item.contains('/') || item.contains(" / ")) {
-            let item = if piece.is_code { item.split(['=', '<', ':', '-']).next().unwrap_or(item) } else { item };
-            let words: Vec<&str> = names::identifiers(item).filter(|word| !is_one_of(word, SORTS)).collect();
+            let item = if piece.is_code {
+                item.split(['=', '<', ':', '-']).next().unwrap_or(item)
+            } else {
+                item
+            };
+            let words: Vec<&str> = names::identifiers(item)
+                .filter(|word| !is_one_of(word, SORTS))
+                .collect();
             let is_whole = piece.is_code || piece.text.len() == text.len();
             let is_name = |word: &&&str| {
                 names::is_compound(word)
-                    || (is_whole && (words.len() == 1 || (!item.trim().contains(' ') && !names::is_common(word))))
+                    || (is_whole
+                        && (words.len() == 1
+                            || (!item.trim().contains(' ') && !names::is_common(word))))
             };
             if path::mentions(item).is_empty() {
                 found.extend(words.iter().filter(is_name).map(|word| (*word).to_owned()));
             }
             found.extend((is_whole && words.len() > 1).then(|| words.join(" ").to_lowercase()));
-            if piece.is_code && text[piece.at..].len() > piece.text.len() && piece.text.contains('(') {
+            if piece.is_code
+                && text[piece.at..].len() > piece.text.len()
+                && piece.text.contains('(')
+            {
                 break;
             }
         }
@@ -57,6 +77,13 @@ pub(super) fn named(text: &str) -> Vec<String> {
 
 /// Whether a consumes line asks for all the work before it, without naming any.
 pub(super) fn is_everything(text: &str) -> bool {
-    let phrases = ["everything", "all prior", "all previous", "all earlier", "all tasks", "all of the above"];
+    let phrases = [
+        "everything",
+        "all prior",
+        "all previous",
+        "all earlier",
+        "all tasks",
+        "all of the above",
+    ];
     inline::Wording::of(text).find(&phrases).is_some()
 }

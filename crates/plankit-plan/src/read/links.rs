@@ -23,7 +23,13 @@ type Provider = (usize, Firmness);
 struct Providers<'a>([HashMap<Cow<'a, str>, Vec<Provider>>; 7]);
 
 impl<'a> Providers<'a> {
-    fn add(&mut self, kind: LinkKind, name: impl Into<Cow<'a, str>>, task: usize, firmness: Firmness) {
+    fn add(
+        &mut self,
+        kind: LinkKind,
+        name: impl Into<Cow<'a, str>>,
+        task: usize,
+        firmness: Firmness,
+    ) {
         let tasks = self.0[kind as usize].entry(name.into()).or_default();
         match tasks.last_mut() {
             Some((last, known)) if *last == task => *known = firmness.max(*known),
@@ -34,13 +40,23 @@ impl<'a> Providers<'a> {
     /// The tasks that `user` must wait for: the first and the latest to provide `name` before it, or else the one
     /// that firmly provides it later.
     fn of(&self, kind: LinkKind, name: &str, user: usize) -> [Option<Provider>; 2] {
-        let Some(all) = self.0[kind as usize].get(name) else { return [None; 2] };
+        let Some(all) = self.0[kind as usize].get(name) else {
+            return [None; 2];
+        };
         let (earlier, later) = all.split_at(all.partition_point(|&(task, _)| task < user));
         match (earlier, later) {
             _ if all.len() > MOST_PROVIDERS && kind != LinkKind::Interface => [None; 2],
-            (_, [(task, Firmness::Firm), ..]) if *task == user && kind != LinkKind::Interface => [None; 2],
+            (_, [(task, Firmness::Firm), ..]) if *task == user && kind != LinkKind::Interface => {
+                [None; 2]
+            }
             ([], [(task, _), ..]) if *task == user => [None; 2],
-            ([], later) => [later.iter().copied().find(|(_, firmness)| *firmness > Firmness::Loose), None],
+            ([], later) => [
+                later
+                    .iter()
+                    .copied()
+                    .find(|(_, firmness)| *firmness > Firmness::Loose),
+                None,
+            ],
             (earlier, _) => [earlier.first().copied(), earlier.last().copied()],
         }
     }
@@ -76,7 +92,13 @@ pub(super) fn read(
     }
     let (mut total, orders) = (0, remarks::read(doc, entries, known));
     for (task, entry) in entries.iter().enumerate() {
-        let mut user = User { task, plan, providers: &providers, links: Vec::new(), linked: HashMap::new() };
+        let mut user = User {
+            task,
+            plan,
+            providers: &providers,
+            links: Vec::new(),
+            linked: HashMap::new(),
+        };
         // A consumes line is authoritative, even one that says "nothing".
         if fields[task].with(Role::Consumes).next().is_some() {
             user.consume(&fields[task], known, warnings);
@@ -85,12 +107,20 @@ pub(super) fn read(
             entry.lines(doc).iter().for_each(|line| user.use_line(line));
         }
         for order in &orders[task] {
-            user.link((order.earlier, Firmness::Stated), LinkKind::Order, "", order.line);
+            user.link(
+                (order.earlier, Firmness::Stated),
+                LinkKind::Order,
+                "",
+                order.line,
+            );
         }
         total += user.links.len();
         references::check_total(total)?;
         plan.tasks[task].links = user.links;
-        if fields[task].with(Role::Consumes).any(|value| interfaces::is_everything(value.text)) {
+        if fields[task]
+            .with(Role::Consumes)
+            .any(|value| interfaces::is_everything(value.text))
+        {
             plan.tasks[task].barrier = Some("it consumes everything before it".to_owned());
         }
     }
@@ -98,8 +128,13 @@ pub(super) fn read(
 }
 
 fn provided_by_files(providers: &mut Providers, plan: &Plan, task: usize) {
-    for file in plan.tasks[task].creates.iter().filter(|file| !file.ends_with('/')) {
-        let is_telling = |ending: &&str| ending.contains('/') || !names::is_common(path::stem(ending));
+    for file in plan.tasks[task]
+        .creates
+        .iter()
+        .filter(|file| !file.ends_with('/'))
+    {
+        let is_telling =
+            |ending: &&str| ending.contains('/') || !names::is_common(path::stem(ending));
         for name in path::endings(file).filter(is_telling).chain([&**file]) {
             providers.add(LinkKind::File, name.to_owned(), task, Firmness::Firm);
         }
@@ -116,7 +151,10 @@ fn provided_by_files(providers: &mut Providers, plan: &Plan, task: usize) {
 }
 
 fn provided_by_interfaces(providers: &mut Providers, fields: &Fields, task: usize) {
-    for name in fields.with(Role::Introduces).flat_map(|value| interfaces::named(value.text)) {
+    for name in fields
+        .with(Role::Introduces)
+        .flat_map(|value| interfaces::named(value.text))
+    {
         if name.starts_with('/') {
             providers.add(LinkKind::Endpoint, name.clone(), task, Firmness::Firm);
         } else if name.len() >= 3 && !names::is_common(&name) {
@@ -126,7 +164,12 @@ fn provided_by_interfaces(providers: &mut Providers, fields: &Fields, task: usiz
     }
 }
 
-fn provided_by_text<'a>(providers: &mut Providers<'a>, lines: &[Line<'a>], fields: &Fields, task: usize) {
+fn provided_by_text<'a>(
+    providers: &mut Providers<'a>,
+    lines: &[Line<'a>],
+    fields: &Fields,
+    task: usize,
+) {
     let (mut margin, mut members) = (0, members::Members::default());
     for line in lines.iter().filter(|line| line.kind != Kind::Blank) {
         let text = line.text();
@@ -135,18 +178,32 @@ fn provided_by_text<'a>(providers: &mut Providers<'a>, lines: &[Line<'a>], field
                 (margin, members) = (line.indent, members::Members::default())
             }
             Zone::Code => {
-                if let Some((name, firmness)) = names::defined_in_code(text, line.indent.saturating_sub(margin)) {
+                if let Some((name, firmness)) =
+                    names::defined_in_code(text, line.indent.saturating_sub(margin))
+                {
                     providers.add(LinkKind::Symbol, name, task, firmness);
                     // Generated clients spell a model or a call with a small letter.
-                    if names::is_compound(name) && (text.starts_with("model ") || text.starts_with("rpc ")) {
-                        providers.add(LinkKind::Symbol, name[..1].to_lowercase() + &name[1..], task, Firmness::Loose);
+                    if names::is_compound(name)
+                        && (text.starts_with("model ") || text.starts_with("rpc "))
+                    {
+                        providers.add(
+                            LinkKind::Symbol,
+                            name[..1].to_lowercase() + &name[1..],
+                            task,
+                            Firmness::Loose,
+                        );
                     }
                 }
-                members.of(text).for_each(|name| providers.add(LinkKind::Symbol, name, task, Firmness::Loose));
+                members
+                    .of(text)
+                    .for_each(|name| providers.add(LinkKind::Symbol, name, task, Firmness::Loose));
                 if let Some(name) = members::defined_hyphenated(text) {
                     providers.add(LinkKind::Selector, name, task, Firmness::Loose);
                 }
-                if let Some(route) = routes::registers_route(text).then(|| routes::endpoints(text).next()).flatten() {
+                if let Some(route) = routes::registers_route(text)
+                    .then(|| routes::endpoints(text).next())
+                    .flatten()
+                {
                     providers.add(LinkKind::Endpoint, route, task, Firmness::Firm);
                 }
             }
@@ -173,7 +230,13 @@ struct User<'p> {
 impl User<'_> {
     fn link(&mut self, (provider, firmness): Provider, kind: LinkKind, name: &str, line: usize) {
         let loose = firmness == Firmness::Loose && kind != LinkKind::Interface;
-        let link = || Link { task: self.plan.key(provider).to_owned(), kind, name: name.to_owned(), line, loose };
+        let link = || Link {
+            task: self.plan.key(provider).to_owned(),
+            kind,
+            name: name.to_owned(),
+            line,
+            loose,
+        };
         match self.linked.get(&provider) {
             Some(&at) if self.links[at].loose && !loose => self.links[at] = link(),
             None if provider != self.task => {
@@ -185,36 +248,62 @@ impl User<'_> {
     }
 
     fn uses(&mut self, kind: LinkKind, name: &str, line: usize) {
-        for provider in self.providers.of(kind, name, self.task).into_iter().flatten() {
+        for provider in self
+            .providers
+            .of(kind, name, self.task)
+            .into_iter()
+            .flatten()
+        {
             self.link(provider, kind, name, line);
         }
     }
 
     fn consume(&mut self, fields: &Fields, known: &Known, warnings: &mut Vec<Note>) {
         use LinkKind::{Endpoint, File, Interface, Module, Symbol};
-        for value in fields.with(Role::Consumes).filter(|value| !fields::is_nothing(value.text)) {
+        for value in fields
+            .with(Role::Consumes)
+            .filter(|value| !fields::is_nothing(value.text))
+        {
             let mut matched = false;
             for name in interfaces::named(value.text) {
                 let mut found = [Interface, Symbol, Endpoint, File, Module]
                     .into_iter()
                     .map(|kind| self.providers.of(kind, &name, self.task));
-                for provider in found.find(|found| found[0].is_some()).into_iter().flatten().flatten() {
+                for provider in found
+                    .find(|found| found[0].is_some())
+                    .into_iter()
+                    .flatten()
+                    .flatten()
+                {
                     self.link(provider, Interface, &name, value.line);
                     matched = true;
                 }
             }
             for id in known.named(value.text) {
                 match self.plan.named(&id).first() {
-                    Some(&provider) => {
-                        self.link((provider, Firmness::Firm), Interface, &format!("task {id}"), value.line)
-                    }
-                    None => warnings
-                        .push(Note::at(value.line, format!("there is no task {id} to consume from; correct the id"))),
+                    Some(&provider) => self.link(
+                        (provider, Firmness::Firm),
+                        Interface,
+                        &format!("task {id}"),
+                        value.line,
+                    ),
+                    None => warnings.push(Note::at(
+                        value.line,
+                        format!("there is no task {id} to consume from; correct the id"),
+                    )),
                 }
                 matched = true;
             }
-            let is_outside = || inline::Wording::of(value.text).find(&["existing", "current*"]).is_some();
-            if !matched && !value.text.starts_with('<') && !is_outside() && !interfaces::is_everything(value.text) {
+            let is_outside = || {
+                inline::Wording::of(value.text)
+                    .find(&["existing", "current*"])
+                    .is_some()
+            };
+            if !matched
+                && !value.text.starts_with('<')
+                && !is_outside()
+                && !interfaces::is_everything(value.text)
+            {
                 let message = format!(
                     "no task introduces what task {} consumes here; check the name, or call it existing",
                     self.plan.key(self.task)
@@ -229,7 +318,11 @@ impl User<'_> {
             self.uses(LinkKind::File, file.trim_start_matches("../"), *line);
         }
         let task = &self.plan.tasks[self.task];
-        for module in task.files.iter().filter_map(|file| names::tested_module(file)) {
+        for module in task
+            .files
+            .iter()
+            .filter_map(|file| names::tested_module(file))
+        {
             self.uses(LinkKind::Module, module, task.line);
         }
     }
@@ -242,21 +335,36 @@ impl User<'_> {
         };
         let (text, number) = (line.text(), line.number);
         if is_code && self.providers.has(LinkKind::Module) {
-            names::imported(text).into_iter().for_each(|module| self.uses(LinkKind::Module, module, number));
+            names::imported(text)
+                .into_iter()
+                .for_each(|module| self.uses(LinkKind::Module, module, number));
         }
         if is_code && self.providers.has(LinkKind::File) {
-            let files = path::dotted_words(text)
-                .map(|word| word.trim_start_matches("../").trim_start_matches("./").trim_end_matches('.'));
+            let files = path::dotted_words(text).map(|word| {
+                word.trim_start_matches("../")
+                    .trim_start_matches("./")
+                    .trim_end_matches('.')
+            });
             // Where a file is installed is not where it is written.
             files.for_each(|file| {
-                self.uses(LinkKind::File, if file.starts_with('/') { path::name(file) } else { file }, number)
+                self.uses(
+                    LinkKind::File,
+                    if file.starts_with('/') {
+                        path::name(file)
+                    } else {
+                        file
+                    },
+                    number,
+                )
             });
         }
         if self.providers.has(LinkKind::Endpoint) {
             for route in routes::endpoints(text) {
-                let served =
-                    routes::with_prefixes(&route).find(|route| self.providers.knows(LinkKind::Endpoint, route));
-                served.into_iter().for_each(|route| self.uses(LinkKind::Endpoint, route, number));
+                let served = routes::with_prefixes(&route)
+                    .find(|route| self.providers.knows(LinkKind::Endpoint, route));
+                served
+                    .into_iter()
+                    .for_each(|route| self.uses(LinkKind::Endpoint, route, number));
             }
         }
         if self.providers.has(LinkKind::Selector) {
@@ -264,8 +372,12 @@ impl User<'_> {
         }
         for piece in inline::pieces(text).take_while(|_| self.providers.has(LinkKind::Symbol)) {
             // Outside code, `Basket` may be only a word.
-            let is_name = |name: &&str| name.len() >= 3 && (is_code || piece.is_code || names::is_compound(name));
-            names::identifiers(piece.text).filter(is_name).for_each(|name| self.uses(LinkKind::Symbol, name, number));
+            let is_name = |name: &&str| {
+                name.len() >= 3 && (is_code || piece.is_code || names::is_compound(name))
+            };
+            names::identifiers(piece.text)
+                .filter(is_name)
+                .for_each(|name| self.uses(LinkKind::Symbol, name, number));
         }
     }
 }

@@ -55,7 +55,9 @@ impl<'a> Entry<'a> {
         match &self.head.mark {
             Mark::Box(checkbox) => checkbox.is_ticked(),
             Mark::Steps => !self.steps.is_empty() && self.steps.iter().all(|step| step.is_ticked()),
-            Mark::Glyphs(marks) => !marks.is_empty() && marks.iter().all(|mark| quoin::is_done(mark)),
+            Mark::Glyphs(marks) => {
+                !marks.is_empty() && marks.iter().all(|mark| quoin::is_done(mark))
+            }
         }
     }
 }
@@ -70,44 +72,84 @@ impl<'a> Source<'a> {
         plan::check_count(heads.len())?;
 
         let entries = outline::entries(&doc, heads);
-        let mut tasks: Vec<Task> = entries.iter().zip(1..).map(|(entry, position)| task(entry, position)).collect();
+        let mut tasks: Vec<Task> = entries
+            .iter()
+            .zip(1..)
+            .map(|(entry, position)| task(entry, position))
+            .collect();
         outline::arrange(&doc, dialect, &entries, &mut tasks);
         let mut plan = Plan::new(tasks)?;
 
-        let fields: Vec<Fields> = entries.iter().map(|entry| Fields::of(entry.lines(&doc))).collect();
+        let fields: Vec<Fields> = entries
+            .iter()
+            .map(|entry| Fields::of(entry.lines(&doc)))
+            .collect();
         let files = files::read(&doc, dialect, &entries, &fields, &mut plan, &mut warnings)?;
         let known = declared::read(&doc, dialect, &entries, &fields, &mut plan, &mut warnings)?;
-        links::read(&doc, &entries, &fields, &files, &known, &mut plan, &mut warnings)?;
+        links::read(
+            &doc,
+            &entries,
+            &fields,
+            &files,
+            &known,
+            &mut plan,
+            &mut warnings,
+        )?;
         known.check()?;
 
         unread.extend(unread::lines(&doc, &entries, &plan, &mut warnings));
         warnings.extend(unread::oddities(&doc, &entries, &plan));
         warnings.extend(unread.iter().cloned());
         warnings.sort_by_key(|note| note.line);
-        Ok(Self { concerns: concern::read(&doc), plan, dialect, warnings, unread, given, doc, entries })
+        Ok(Self {
+            concerns: concern::read(&doc),
+            plan,
+            dialect,
+            warnings,
+            unread,
+            given,
+            doc,
+            entries,
+        })
     }
 
     /// Each task's id and whether it is done, without the work of a full reading.
     pub(crate) fn states(text: &str, given: Option<&'static Dialect>) -> Vec<(String, bool)> {
         let mut doc = Document::commonmark(text);
-        let candidates = choose(&mut doc, given).map(|(_, heads)| heads).unwrap_or_default();
+        let candidates = choose(&mut doc, given)
+            .map(|(_, heads)| heads)
+            .unwrap_or_default();
         let (heads, _) = recover::real_heads(&mut doc, candidates, &mut Vec::new());
-        let tasks = outline::entries(&doc, heads).into_iter().zip(1..).map(|(entry, position)| task(&entry, position));
+        let tasks = outline::entries(&doc, heads)
+            .into_iter()
+            .zip(1..)
+            .map(|(entry, position)| task(&entry, position));
         tasks.map(|task| (task.id, task.done)).collect()
     }
 
     /// Every task's own box and step boxes.
     pub fn boxes(&self) -> Tally {
-        let own = |entry: &Entry| (!matches!(entry.head.mark, Mark::Steps)).then(|| entry.is_done());
+        let own =
+            |entry: &Entry| (!matches!(entry.head.mark, Mark::Steps)).then(|| entry.is_done());
         self.entries
             .iter()
-            .flat_map(|entry| entry.steps.iter().map(|step| step.is_ticked()).chain(own(entry)))
+            .flat_map(|entry| {
+                entry
+                    .steps
+                    .iter()
+                    .map(|step| step.is_ticked())
+                    .chain(own(entry))
+            })
             .collect()
     }
 
     /// What keeps the plan from being finished, besides its pending tasks.
     pub fn doubts(&self) -> Vec<Note> {
-        let concerns = self.concerns.iter().filter(|concern| concern.is_blocking()).map(Concern::note);
+        let concerns = self
+            .concerns
+            .iter()
+            .filter(|concern| concern.is_blocking())
+            .map(Concern::note);
         self.unread.iter().cloned().chain(concerns).collect()
     }
 
@@ -122,11 +164,19 @@ fn choose<'a>(
     given: Option<&'static Dialect>,
 ) -> Result<(&'static Dialect, Vec<Head<'a>>), Note> {
     let attempt = |doc: &Document<'a>| {
-        given.map_or(DIALECTS, std::slice::from_ref).iter().find_map(|dialect| {
-            let heads = (dialect.heads)(doc);
-            let visible: Vec<Head> = heads.iter().filter(|head| head.line.is_prose()).cloned().collect();
-            (!visible.is_empty() && (given.is_some() || (dialect.fits)(doc, &visible))).then_some((dialect, heads))
-        })
+        given
+            .map_or(DIALECTS, std::slice::from_ref)
+            .iter()
+            .find_map(|dialect| {
+                let heads = (dialect.heads)(doc);
+                let visible: Vec<Head> = heads
+                    .iter()
+                    .filter(|head| head.line.is_prose())
+                    .cloned()
+                    .collect();
+                (!visible.is_empty() && (given.is_some() || (dialect.fits)(doc, &visible)))
+                    .then_some((dialect, heads))
+            })
     };
     // A fence that breaks before the first task hides them all.
     let found = attempt(doc).or_else(|| {
@@ -134,7 +184,10 @@ fn choose<'a>(
         attempt(doc)
     });
     found.ok_or_else(|| match given {
-        Some(dialect) => Note::new(format!("no task found in the {} dialect; let it be detected", dialect.name)),
+        Some(dialect) => Note::new(format!(
+            "no task found in the {} dialect; let it be detected",
+            dialect.name
+        )),
         None => plan::no_task(),
     })
 }
@@ -142,7 +195,11 @@ fn choose<'a>(
 fn task(entry: &Entry, position: usize) -> Task {
     let Head { line, id, rest, .. } = &entry.head;
     Task {
-        id: if id.is_empty() { position.to_string() } else { (*id).to_owned() },
+        id: if id.is_empty() {
+            position.to_string()
+        } else {
+            (*id).to_owned()
+        },
         title: inline::title(without_tags(rest)),
         line: line.number,
         done: entry.is_done(),
@@ -155,11 +212,14 @@ fn task(entry: &Entry, position: usize) -> Task {
 fn without_tags(mut text: &str) -> &str {
     loop {
         let start = text.trim_start_matches(|c: char| c.is_whitespace() || c == ':');
-        let tag =
-            start.strip_prefix('[').and_then(|tag| inline::prefix(tag, 16).find(']').map(|end| tag.split_at(end + 1)));
-        match tag
-            .filter(|(tag, rest)| !tag.contains(char::is_whitespace) && rest.starts_with([' ', '\u{a0}', '[', ':']))
-        {
+        let tag = start.strip_prefix('[').and_then(|tag| {
+            inline::prefix(tag, 16)
+                .find(']')
+                .map(|end| tag.split_at(end + 1))
+        });
+        match tag.filter(|(tag, rest)| {
+            !tag.contains(char::is_whitespace) && rest.starts_with([' ', '\u{a0}', '[', ':'])
+        }) {
             Some((_, rest)) => text = rest,
             None if start.starts_with("(P)") => text = &start[3..],
             None => return text,

@@ -18,46 +18,74 @@ pub(super) fn real_heads<'a>(
 ) -> (Vec<Head<'a>>, Vec<Note>) {
     if candidates.iter().all(|head| head.id.is_empty()) {
         doc.pair_fences(&[]);
-        return (candidates.into_iter().filter(|head| doc.lines[head.line.index()].is_prose()).collect(), Vec::new());
+        return (
+            candidates
+                .into_iter()
+                .filter(|head| doc.lines[head.line.index()].is_prose())
+                .collect(),
+            Vec::new(),
+        );
     }
     let mut whole = Nesting::default();
     doc.lines.iter().for_each(|line| whole.feed(line));
     let ids: Vec<Id> = candidates.iter().map(|head| Id::parse(head.id)).collect();
-    let visible: Vec<usize> = (0..ids.len()).filter(|&at| candidates[at].line.is_prose()).collect();
+    let visible: Vec<usize> = (0..ids.len())
+        .filter(|&at| candidates[at].line.is_prose())
+        .collect();
     let last_visible: HashMap<&Id, usize> = visible.iter().map(|&at| (&ids[at], at)).collect();
 
     let (mut heads, mut unread) = (Vec::new(), Vec::new());
     let (mut nesting, mut fed, mut previous) = (Nesting::default(), 0, None);
     for (at, (head, id)) in candidates.into_iter().zip(&ids).enumerate() {
-        doc.lines[fed..head.line.index()].iter().for_each(|line| nesting.feed(line));
+        doc.lines[fed..head.line.index()]
+            .iter()
+            .for_each(|line| nesting.feed(line));
         fed = head.line.index();
         let comes_again = last_visible.get(id).is_some_and(|&last| last > at);
-        let next_visible = visible.get(visible.partition_point(|&other| other <= at)).map(|&next| &ids[next]);
+        let next_visible = visible
+            .get(visible.partition_point(|&other| other <= at))
+            .map(|&next| &ids[next]);
         let fills_gap = next_visible.is_some_and(|next| next > id && !next.follows(previous));
         let is_real = match (head.line.is_prose(), nesting.is_open()) {
             (true, false) => true,
-            (true, true) => (whole.is_open() || id.follows(previous)) && previous < Some(id) && !comes_again,
+            (true, true) => {
+                (whole.is_open() || id.follows(previous)) && previous < Some(id) && !comes_again
+            }
             (false, false) => id.follows(previous) || !last_visible.contains_key(id),
             (false, true) => {
-                id.follows(previous) && !comes_again && (whole.is_open() || (fills_gap && previous.is_some()))
+                id.follows(previous)
+                    && !comes_again
+                    && (whole.is_open() || (fills_gap && previous.is_some()))
             }
         };
         let (number, name) = (head.line.number, head.id);
         if is_real {
             if !head.line.is_prose() {
-                let message =
-                    format!("task {name} stands inside a broken fence; it is read as a task, so mend the fence");
+                let message = format!(
+                    "task {name} stands inside a broken fence; it is read as a task, so mend the fence"
+                );
                 warnings.push(Note::at(number, message));
             }
             (nesting, previous) = (Nesting::default(), Some(id));
             heads.push(head);
         } else if head.line.is_prose() || !nesting.is_open() {
-            let message =
-                format!("task {name} is out of order beside a broken fence; it is read as a sample, so mend the fence");
+            let message = format!(
+                "task {name} is out of order beside a broken fence; it is read as a sample, so mend the fence"
+            );
             let is_ticked = matches!(head.mark, Mark::Box(checkbox) if checkbox.is_ticked());
-            if is_ticked { &mut *warnings } else { &mut unread }.push(Note::at(number, message));
+            if is_ticked {
+                &mut *warnings
+            } else {
+                &mut unread
+            }
+            .push(Note::at(number, message));
         }
     }
-    doc.pair_fences(&heads.iter().map(|head| head.line.index()).collect::<Vec<_>>());
+    doc.pair_fences(
+        &heads
+            .iter()
+            .map(|head| head.line.index())
+            .collect::<Vec<_>>(),
+    );
     (heads, unread)
 }

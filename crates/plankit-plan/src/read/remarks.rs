@@ -15,10 +15,25 @@ const CUES: &[&[&str]] = &[
     &["created", "in"], &["added", "in"], &["defined", "in"], &["introduced", "in"], &["built", "in"], &["created", "by"],
     &["added", "by"], &["introduced", "by"],
 ];
-const DENIALS: &[&str] = &["not", "t", "never", "independent", "independently", "different", "unlike", "separate"];
+const DENIALS: &[&str] = &[
+    "not",
+    "t",
+    "never",
+    "independent",
+    "independently",
+    "different",
+    "unlike",
+    "separate",
+];
 /// Each of these puts what stands to its left first, and each of [`FOLLOWS`] what stands to its right.
 const PRECEDES: &[&str] = &[" before ", " blocks ", "→", "->"];
-const FOLLOWS: &[&str] = &[" depends on ", " depend on ", " after ", " requires ", " require "];
+const FOLLOWS: &[&str] = &[
+    " depends on ",
+    " depend on ",
+    " after ",
+    " requires ",
+    " require ",
+];
 /// A longer line is no sentence, and is not read.
 const LONGEST: usize = 2000;
 
@@ -35,14 +50,24 @@ pub(super) fn read(doc: &Document, entries: &[Entry], known: &Known) -> Vec<Vec<
         let is_within_limit = known.spend(later.len() * earlier.len());
         for &task in later.iter().filter(|_| is_within_limit) {
             let before = earlier.iter().filter(|&&earlier| earlier < task);
-            orders[task].extend(before.map(|&earlier| Order { earlier, line: line.number }));
+            orders[task].extend(before.map(|&earlier| Order {
+                earlier,
+                line: line.number,
+            }));
         }
     };
     let is_read = |line: &&Line| {
-        line.is_prose() && line.content.len() < LONGEST && line.content.contains(|c: char| c.is_ascii_digit())
+        line.is_prose()
+            && line.content.len() < LONGEST
+            && line.content.contains(|c: char| c.is_ascii_digit())
     };
     for (task, entry) in entries.iter().enumerate() {
-        for line in entry.lines(doc).iter().filter(is_read).filter(|line| may_name_task(line.content)) {
+        for line in entry
+            .lines(doc)
+            .iter()
+            .filter(is_read)
+            .filter(|line| may_name_task(line.content))
+        {
             add(&[task], &cued(line.text(), known), line);
             if let Some(field) = line.field().filter(|field| field.name == "blocks") {
                 add(&known.places(field.value, true), &[task], line);
@@ -51,20 +76,43 @@ pub(super) fn read(doc: &Document, entries: &[Entry], known: &Known) -> Vec<Vec<
     }
     let (first, last) = (entries[0].head.line.index(), entries[entries.len() - 1].end);
     let (mut is_about_order, mut column) = (false, None);
-    for line in doc.lines[..first].iter().chain(&doc.lines[last..]).filter(|line| line.is_prose()) {
-        let names_order = |text| inline::Wording::of(inline::prefix(text, 100)).find(&["depend*", "order"]).is_some();
+    for line in doc.lines[..first]
+        .iter()
+        .chain(&doc.lines[last..])
+        .filter(|line| line.is_prose())
+    {
+        let names_order = |text| {
+            inline::Wording::of(inline::prefix(text, 100))
+                .find(&["depend*", "order"])
+                .is_some()
+        };
         match line.kind {
-            Kind::Heading(level) => is_about_order = names_order(line.content) || (is_about_order && level > 2),
+            Kind::Heading(level) => {
+                is_about_order = names_order(line.content) || (is_about_order && level > 2)
+            }
             Kind::Row if !is_read(&line) => {
-                column = line.cells().position(|cell| inline::label(cell).starts_with("depend")).or(column);
+                column = line
+                    .cells()
+                    .position(|cell| inline::label(cell).starts_with("depend"))
+                    .or(column);
             }
             Kind::Row => {
-                let cell = |at: Option<usize>| at.and_then(|at| line.cells().nth(at)).unwrap_or_default();
-                add(&known.places(cell(Some(0)), true), &known.places(cell(column), true), line);
+                let cell =
+                    |at: Option<usize>| at.and_then(|at| line.cells().nth(at)).unwrap_or_default();
+                add(
+                    &known.places(cell(Some(0)), true),
+                    &known.places(cell(column), true),
+                    line,
+                );
             }
             _ if is_about_order && is_read(&line) => {
-                clauses(line.text())
-                    .for_each(|(later, earlier)| add(&known.places(later, false), &known.places(earlier, false), line));
+                clauses(line.text()).for_each(|(later, earlier)| {
+                    add(
+                        &known.places(later, false),
+                        &known.places(earlier, false),
+                        line,
+                    )
+                });
             }
             _ => {}
         }
@@ -81,17 +129,26 @@ fn may_name_task(text: &str) -> bool {
 
 /// The tasks that a line of a task names after one of the [`CUES`].
 fn cued(text: &str, known: &Known) -> Vec<usize> {
-    let starts_name =
-        |word: &str| is_one_of(word, &["task", "tasks"]) || word.trim_end_matches(char::is_numeric) == "T";
-    let names = inline::words(text).filter(|word| starts_name(word)).take(20);
+    let starts_name = |word: &str| {
+        is_one_of(word, &["task", "tasks"]) || word.trim_end_matches(char::is_numeric) == "T"
+    };
+    let names = inline::words(text)
+        .filter(|word| starts_name(word))
+        .take(20);
     let is_cued = |&at: &usize| {
         let before = || inline::words(&text[..at]).rev();
-        let ends_with =
-            |cue: &&[&str]| cue.iter().rev().zip(before().chain([""; 2])).all(|(a, b)| a.eq_ignore_ascii_case(b));
+        let ends_with = |cue: &&[&str]| {
+            cue.iter()
+                .rev()
+                .zip(before().chain([""; 2]))
+                .all(|(a, b)| a.eq_ignore_ascii_case(b))
+        };
         CUES.iter().any(ends_with) && !before().take(4).any(|word| is_one_of(word, DENIALS))
     };
     let starts = names.map(|word| inline::offset(text, word)).filter(is_cued);
-    starts.flat_map(|at| known.places(sentences(&text[at..]).next().unwrap_or_default(), false)).collect()
+    starts
+        .flat_map(|at| known.places(sentences(&text[at..]).next().unwrap_or_default(), false))
+        .collect()
 }
 
 fn sentences(text: &str) -> impl Iterator<Item = &str> {
@@ -102,7 +159,9 @@ fn sentences(text: &str) -> impl Iterator<Item = &str> {
 fn clauses(text: &str) -> impl Iterator<Item = (&str, &str)> {
     let is_plain = |sentence: &&str| !inline::words(sentence).any(|word| is_one_of(word, DENIALS));
     sentences(text).filter(is_plain).flat_map(|sentence| {
-        let chains = PRECEDES.iter().flat_map(|sign| sentence.split(sign).skip(1).zip(sentence.split(sign)));
+        let chains = PRECEDES
+            .iter()
+            .flat_map(|sign| sentence.split(sign).skip(1).zip(sentence.split(sign)));
         chains.chain(FOLLOWS.iter().filter_map(|sign| sentence.split_once(sign)))
     })
 }

@@ -7,45 +7,75 @@ use crate::path;
 
 const METHODS: &[&str] = &["get", "post", "put", "patch", "delete"];
 /// Calls that register a route, or a prefix for several, whatever they are called on.
-const REGISTRARS: &[&str] =
-    &["route", "HandleFunc", "Handle", "RequestMapping", "MapGroup", "Group", "nest", "Controller"];
+const REGISTRARS: &[&str] = &[
+    "route",
+    "HandleFunc",
+    "Handle",
+    "RequestMapping",
+    "MapGroup",
+    "Group",
+    "nest",
+    "Controller",
+];
 
 /// Whether a line of code registers a route: `app.get("/x", …)`, `@PostMapping("/x")`, `.route("/x", …)`.
 pub(super) fn registers_route(text: &str) -> bool {
     if text.contains("prefix=") {
-        return text.contains("Router(") || text.contains("Blueprint(") || text.contains("_router(");
+        return text.contains("Router(")
+            || text.contains("Blueprint(")
+            || text.contains("_router(");
     }
     let has_path = |(_, arguments): &(&str, &str)| arguments.starts_with(['"', '\'', '`']);
-    let Some((call, _)) = text.split_once('(').filter(has_path) else { return false };
+    let Some((call, _)) = text.split_once('(').filter(has_path) else {
+        return false;
+    };
     let mut words = identifiers(call).rev();
-    let (name, receiver) = (words.next().unwrap_or_default(), words.next().unwrap_or_default().to_ascii_lowercase());
-    let method = name.trim_start_matches("Map").trim_start_matches("Http").trim_end_matches("Mapping");
+    let (name, receiver) = (
+        words.next().unwrap_or_default(),
+        words.next().unwrap_or_default().to_ascii_lowercase(),
+    );
+    let method = name
+        .trim_start_matches("Map")
+        .trim_start_matches("Http")
+        .trim_end_matches("Mapping");
     let serves = text.starts_with(['@', '#', '['])
         || name.starts_with("Map")
-        || ["app", "router", "server", "routes", "fastify"].iter().any(|word| receiver.ends_with(word))
+        || ["app", "router", "server", "routes", "fastify"]
+            .iter()
+            .any(|word| receiver.ends_with(word))
         || matches!(&*receiver, "r" | "e" | "g" | "mux");
     is_one_of(name, REGISTRARS) || (serves && (is_one_of(method, METHODS) || name == "use"))
 }
 
 /// The routes in a line, with every parameter written `{}`.
 pub(super) fn endpoints(text: &str) -> impl Iterator<Item = String> {
-    let is_break = |c: char| c.is_whitespace() || matches!(c, '"' | '\'' | '`' | '(' | ')' | ',' | ';' | '?' | '|');
-    let words =
-        text.split(is_break).take(if text.contains('/') { usize::MAX } else { 0 }).filter(|word| word.contains('/'));
-    let local = words
-        .map(|word| word.split_once("://").and_then(|(_, url)| url.find('/').map(|at| &url[at..])).unwrap_or(word));
-    local.filter(|word| word.len() > 3 && word.starts_with('/') && word.as_bytes()[1].is_ascii_alphabetic()).filter_map(
-        |word| {
-            let is_parameter =
-                |part: &str| part.starts_with([':', '{', '<', '$', '[']) || part.starts_with(char::is_numeric);
+    let is_break = |c: char| {
+        c.is_whitespace() || matches!(c, '"' | '\'' | '`' | '(' | ')' | ',' | ';' | '?' | '|')
+    };
+    let words = text
+        .split(is_break)
+        .take(if text.contains('/') { usize::MAX } else { 0 })
+        .filter(|word| word.contains('/'));
+    let local = words.map(|word| {
+        word.split_once("://")
+            .and_then(|(_, url)| url.find('/').map(|at| &url[at..]))
+            .unwrap_or(word)
+    });
+    local
+        .filter(|word| {
+            word.len() > 3 && word.starts_with('/') && word.as_bytes()[1].is_ascii_alphabetic()
+        })
+        .filter_map(|word| {
+            let is_parameter = |part: &str| {
+                part.starts_with([':', '{', '<', '$', '[']) || part.starts_with(char::is_numeric)
+            };
             let parts = word
                 .trim_end_matches(['.', ':', '/'])
                 .split('/')
                 .map(|part| if is_parameter(part) { "{}" } else { part });
             let route = parts.collect::<Vec<_>>().join("/");
             (!route.contains('.') && route != "/api").then_some(route)
-        },
-    )
+        })
 }
 
 /// A route, and then each prefix under which a router may serve it, longest first.
@@ -54,7 +84,12 @@ pub(super) fn with_prefixes(route: &str) -> impl Iterator<Item = &str> {
         let last = path::name(prefix);
         last.len() > 2 && last != "api" && !last.starts_with('{')
     };
-    [route].into_iter().chain(route.rmatch_indices('/').map(|(at, _)| &route[..at]).filter(is_telling))
+    [route].into_iter().chain(
+        route
+            .rmatch_indices('/')
+            .map(|(at, _)| &route[..at])
+            .filter(is_telling),
+    )
 }
 
 /// The route that a file serves by where it stands, as `app/api/loans/route.ts` and `pages/api/loans.ts` do.
@@ -73,6 +108,9 @@ mod tests {
 
     #[test]
     fn route_parameters_have_one_spelling() {
-        assert_eq!(endpoints("GET /users/:id, `/users/{user}` or /users/7.").collect::<Vec<_>>(), ["/users/{}"; 3]);
+        assert_eq!(
+            endpoints("GET /users/:id, `/users/{user}` or /users/7.").collect::<Vec<_>>(),
+            ["/users/{}"; 3]
+        );
     }
 }

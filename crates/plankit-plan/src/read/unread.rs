@@ -12,7 +12,12 @@ use crate::id::{self, Id};
 use crate::{Plan, concern};
 
 /// The lines that may be open work. An open box that is only a checklist goes to `warnings` instead.
-pub(super) fn lines(doc: &Document, entries: &[Entry], plan: &Plan, warnings: &mut Vec<Note>) -> Vec<Note> {
+pub(super) fn lines(
+    doc: &Document,
+    entries: &[Entry],
+    plan: &Plan,
+    warnings: &mut Vec<Note>,
+) -> Vec<Note> {
     let tasks = Tasks {
         plan,
         prefix: Id::parse(entries[0].head.id).prefix,
@@ -25,18 +30,28 @@ pub(super) fn lines(doc: &Document, entries: &[Entry], plan: &Plan, warnings: &m
     // After the last task: whether this section goes on with the plan, and the level of the outermost heading so far.
     let (mut goes_on, mut outermost) = (false, u8::MAX);
     for line in doc.prose().filter(|line| line.kind != Kind::Blank) {
-        while upcoming.next_if(|entry| entry.end <= line.index()).is_some() {}
-        if let Some(level) = line.heading().filter(|&level| line.index() >= tasks.span.end && level <= outermost) {
+        while upcoming
+            .next_if(|entry| entry.end <= line.index())
+            .is_some()
+        {}
+        if let Some(level) = line
+            .heading()
+            .filter(|&level| line.index() >= tasks.span.end && level <= outermost)
+        {
             (goes_on, outermost) = (heads_more_work(line, &entries[0].head.line), level);
         }
-        let head = upcoming.peek().map(|entry| &entry.head.line).filter(|head| head.number <= line.number);
+        let head = upcoming
+            .peek()
+            .map(|entry| &entry.head.line)
+            .filter(|head| head.number <= line.number);
         if head.is_some_and(|head| head.number == line.number) {
             continue;
         }
         let inside = head.is_some_and(|head| outline::is_within(line, head));
         let is_loose_box = !inside && has_open_box(line);
         if tasks.resemble(line, inside) && !concerns.contains(&line.index()) {
-            let message = "this looks like an open task but is not read as one; write it like the others";
+            let message =
+                "this looks like an open task but is not read as one; write it like the others";
             unread.push(Note::at(line.number, message));
         } else if is_loose_box && (goes_on || tasks.span.contains(&line.index())) {
             let message = "this open box belongs to no task; give it an id, or indent it under one";
@@ -46,10 +61,17 @@ pub(super) fn lines(doc: &Document, entries: &[Entry], plan: &Plan, warnings: &m
         }
     }
     if let [line, ..] = checklist[..] {
-        let message = format!("{} open box(es) outside every task, the first here, are not counted", checklist.len());
+        let message = format!(
+            "{} open box(es) outside every task, the first here, are not counted",
+            checklist.len()
+        );
         warnings.push(Note::at(line, message));
     }
-    unread.extend(behind_broken_fences(doc).into_iter().chain(boxless_section(doc, entries)));
+    unread.extend(
+        behind_broken_fences(doc)
+            .into_iter()
+            .chain(boxless_section(doc, entries)),
+    );
     unread.sort_by_key(|note| note.line);
     unread
 }
@@ -63,7 +85,9 @@ fn heads_more_work(heading: &Line, first_task: &Line) -> bool {
         level => {
             level == heading.heading()
                 && (wording.has("task")
-                    || inline::words(heading.content).take(2).any(|word| word.parse::<u32>().is_ok()))
+                    || inline::words(heading.content)
+                        .take(2)
+                        .any(|word| word.parse::<u32>().is_ok()))
         }
     };
     is_more && wording.find(&["checklist", "note*"]).is_none()
@@ -71,26 +95,54 @@ fn heads_more_work(heading: &Line, first_task: &Line) -> bool {
 
 /// A Tasks section that lists things while the only boxes stand elsewhere.
 fn boxless_section(doc: &Document, entries: &[Entry]) -> Option<Note> {
-    let section = doc.section("tasks").filter(|_| entries[0].head.id.is_empty())?;
-    let mut lines = doc.lines[section].iter().skip(1).filter(|line| line.is_prose());
+    let section = doc
+        .section("tasks")
+        .filter(|_| entries[0].head.id.is_empty())?;
+    let mut lines = doc.lines[section]
+        .iter()
+        .skip(1)
+        .filter(|line| line.is_prose());
     let has_box = lines.clone().any(|line| line.checkbox().is_some());
     let first = lines.find(|line| !has_box && (line.is_item() || line.heading().is_some()))?;
-    Some(Note::at(first.number, "nothing in this Tasks section is read as a task; give each a box"))
+    Some(Note::at(
+        first.number,
+        "nothing in this Tasks section is read as a task; give each a box",
+    ))
 }
 
 fn has_open_box(line: &Line) -> bool {
-    line.checkbox().is_some_and(|(checkbox, _)| !checkbox.is_ticked())
+    line.checkbox()
+        .is_some_and(|(checkbox, _)| !checkbox.is_ticked())
 }
 
 /// The open boxes that are code in only one reading, or stand between a broken fence and the next fence inside it.
 fn behind_broken_fences(doc: &Document) -> Vec<Note> {
-    let is_plain_code =
-        |line: &&Line| line.zone == Zone::Code && !line.content.starts_with("```") && !line.content.starts_with("~~~");
-    let after = |opener: usize| doc.lines[opener..].iter().take_while(is_plain_code).map(Line::index);
-    let doubtful = doc.notes.iter().filter_map(|note| note.line).flat_map(after).chain(doc.disputed.iter().copied());
-    let is_hidden = |&index: &usize| doc.lines[index].zone == Zone::Code && has_open_box(&doc.lines[index]);
+    let is_plain_code = |line: &&Line| {
+        line.zone == Zone::Code
+            && !line.content.starts_with("```")
+            && !line.content.starts_with("~~~")
+    };
+    let after = |opener: usize| {
+        doc.lines[opener..]
+            .iter()
+            .take_while(is_plain_code)
+            .map(Line::index)
+    };
+    let doubtful = doc
+        .notes
+        .iter()
+        .filter_map(|note| note.line)
+        .flat_map(after)
+        .chain(doc.disputed.iter().copied());
+    let is_hidden =
+        |&index: &usize| doc.lines[index].zone == Zone::Code && has_open_box(&doc.lines[index]);
     let hidden: BTreeSet<usize> = doubtful.filter(is_hidden).collect();
-    let note = |index| Note::at(index + 1, "a broken fence may be hiding this open box; mend the fence");
+    let note = |index| {
+        Note::at(
+            index + 1,
+            "a broken fence may be hiding this open box; mend the fence",
+        )
+    };
     hidden.into_iter().map(note).collect()
 }
 
@@ -108,8 +160,8 @@ struct Tasks<'p> {
 impl Tasks<'_> {
     /// Whether a line that was not read as a task looks like an open one. `inside` says that a task holds it.
     fn resemble(&self, line: &Line, inside: bool) -> bool {
-        let lacks_marker =
-            line.kind == Kind::Text && Checkbox::leading(line.content).is_some_and(|(found, _)| !found.is_ticked());
+        let lacks_marker = line.kind == Kind::Text
+            && Checkbox::leading(line.content).is_some_and(|(found, _)| !found.is_ticked());
         let has_other_box = (line.is_item() && line.content.starts_with(['☐', '⬜', '🔲']))
             || (line.kind == Kind::Row && line.cells().any(|cell| cell == "[ ]"));
         if has_other_box && self.are_items && !inside {
@@ -117,12 +169,18 @@ impl Tasks<'_> {
         }
         let text = inline::undecorated(line.text());
         let after_word = inline::after_phrase(text, "task ");
-        let Some((name, rest)) = id::split(after_word.unwrap_or(text)) else { return lacks_marker && !inside };
+        let Some((name, rest)) = id::split(after_word.unwrap_or(text)) else {
+            return lacks_marker && !inside;
+        };
         let (is_boxed, is_new) = (line.checkbox().is_some(), self.plan.named(name).is_empty());
-        if (is_boxed && !has_open_box(line)) || inline::prefix(line.content, 60).contains(['✓', '✅']) {
+        if (is_boxed && !has_open_box(line))
+            || inline::prefix(line.content, 60).contains(['✓', '✅'])
+        {
             return false;
         }
-        let is_titled = rest.trim_start_matches(['*', '`', ' ']).starts_with([':', '—', '–', '|']);
+        let is_titled = rest
+            .trim_start_matches(['*', '`', ' '])
+            .starts_with([':', '—', '–', '|']);
         let (prefix, is_dotted) = (Id::parse(name).prefix, name.contains('.'));
         if after_word.is_some() {
             // `**Task 4: Name**` among headings.
@@ -132,11 +190,16 @@ impl Tasks<'_> {
             is_boxed && !inside && (prefix == "T" || (prefix.is_empty() && is_dotted))
         } else if prefix.is_empty() {
             // `- 2.3 Name` among boxes, or `- [ ] 2.3 Name` among headings.
-            lacks_marker || (is_dotted && !inside && (is_boxed || (is_new && line.is_item() && self.are_items)))
+            lacks_marker
+                || (is_dotted
+                    && !inside
+                    && (is_boxed || (is_new && line.is_item() && self.are_items)))
         } else {
             // `T009: Name` with no box, or in a table.
-            let is_set_out = is_titled || (line.kind != Kind::Text && self.span.contains(&line.index()));
-            lacks_marker || (is_new && (is_boxed || (!inside && is_set_out && !rest.starts_with('-'))))
+            let is_set_out =
+                is_titled || (line.kind != Kind::Text && self.span.contains(&line.index()));
+            lacks_marker
+                || (is_new && (is_boxed || (!inside && is_set_out && !rest.starts_with('-'))))
         }
     }
 }
@@ -146,28 +209,66 @@ pub(super) fn oddities(doc: &Document, entries: &[Entry], plan: &Plan) -> Vec<No
     let mut notes = Vec::new();
     for (at, (entry, task)) in entries.iter().zip(&plan.tasks).enumerate() {
         let mut warn = |line, message| notes.push(Note::at(line, message));
-        let boxes = entry.lines(doc).iter().filter(|line| line.is_prose()).filter_map(|line| match entry.head.mark {
-            Mark::Box(own) if line.number == task.line => Some((line.number, own)),
-            _ => line.checkbox().map(|(checkbox, _)| (line.number, checkbox)),
-        });
-        for (line, odd) in boxes.filter(|(_, found)| found.is_odd() && !(task.done && quoin::is_glyph(found.mark))) {
-            warn(line, format!("the mark [{}] counts as not done; write [x] once it is", odd.mark));
+        let boxes = entry
+            .lines(doc)
+            .iter()
+            .filter(|line| line.is_prose())
+            .filter_map(|line| match entry.head.mark {
+                Mark::Box(own) if line.number == task.line => Some((line.number, own)),
+                _ => line.checkbox().map(|(checkbox, _)| (line.number, checkbox)),
+            });
+        for (line, odd) in
+            boxes.filter(|(_, found)| found.is_odd() && !(task.done && quoin::is_glyph(found.mark)))
+        {
+            warn(
+                line,
+                format!(
+                    "the mark [{}] counts as not done; write [x] once it is",
+                    odd.mark
+                ),
+            );
         }
         if let Mark::Glyphs(marks) = &entry.head.mark
             && !task.done
             && marks.iter().any(|mark| quoin::is_done(mark))
         {
-            warn(task.line, format!("the marks of task {} disagree, so it counts as not done", task.id));
+            warn(
+                task.line,
+                format!(
+                    "the marks of task {} disagree, so it counts as not done",
+                    task.id
+                ),
+            );
         }
         if task.done && task.steps.done < task.steps.total {
             let open = task.steps.total - task.steps.done;
-            warn(task.line, format!("task {} counts as done, but {open} of its steps are open", plan.key(at)));
+            warn(
+                task.line,
+                format!(
+                    "task {} counts as done, but {open} of its steps are open",
+                    plan.key(at)
+                ),
+            );
         }
         if plan.key(at) != task.id {
-            warn(task.line, format!("the id {} is repeated; renumber it, or call this task {}", task.id, plan.key(at)));
+            warn(
+                task.line,
+                format!(
+                    "the id {} is repeated; renumber it, or call this task {}",
+                    task.id,
+                    plan.key(at)
+                ),
+            );
         }
-        if let Some(parent) = plan.parent(at).filter(|&parent| plan.tasks[parent].done && !task.done) {
-            let message = format!("task {} is ticked, but its child {} is open", plan.key(parent), plan.key(at));
+        if let Some(parent) = plan
+            .parent(at)
+            .filter(|&parent| plan.tasks[parent].done && !task.done)
+        {
+            let message = format!(
+                "task {} is ticked, but its child {} is open",
+                plan.key(parent),
+                plan.key(at)
+            );
             warn(plan.tasks[parent].line, message);
         }
     }

@@ -39,8 +39,22 @@ pub struct Concern {
 }
 
 impl Concern {
-    pub(super) fn new(lens: Lens, place: usize, round: u32, text: String, url: Option<String>) -> Self {
-        Self { id: format!("{}{place}", lens.letter()), lens, round, text, outcome: None, reason: None, url }
+    pub(super) fn new(
+        lens: Lens,
+        place: usize,
+        round: u32,
+        text: String,
+        url: Option<String>,
+    ) -> Self {
+        Self {
+            id: format!("{}{place}", lens.letter()),
+            lens,
+            round,
+            text,
+            outcome: None,
+            reason: None,
+            url,
+        }
     }
 }
 
@@ -62,17 +76,22 @@ pub(super) fn bullets(post: &Post, with_blocking: bool) -> Vec<String> {
                 Some(last) if in_list && !is_outer => last.extend([" ", text]),
                 _ => found.extend(goes_on.then(|| text.to_owned())),
             }
-        } else if let Some(last) = found.last_mut().filter(|_| goes_on && is_continuation(line)) {
+        } else if let Some(last) = found
+            .last_mut()
+            .filter(|_| goes_on && is_continuation(line))
+        {
             last.extend([" ", text]);
         } else {
-            let is_lead_in = line.heading().is_none() && !text.starts_with(['<', '*']) && margin.is_none();
+            let is_lead_in =
+                line.heading().is_none() && !text.starts_with(['<', '*']) && margin.is_none();
             in_list &= line.kind == Kind::Blank || is_lead_in;
             goes_on = false;
         }
     }
     let mut seen = HashSet::new();
     let is_none = |text: &str| matches!(&*inline::label(text), "" | "none" | "n a" | "no concerns");
-    found.retain(|text| !is_none(text) && seen.insert(inline::label(text).replace("blocking ", "")));
+    found
+        .retain(|text| !is_none(text) && seen.insert(inline::label(text).replace("blocking ", "")));
     found
 }
 
@@ -95,14 +114,29 @@ fn is_continuation(line: &Line) -> bool {
 /// Whether a bullet opens by calling itself blocking, and does not go on to say that it is settled.
 pub(super) fn is_open_blocker(text: &str) -> bool {
     let wording = Wording::of(inline::prefix(text, 300));
-    let is_settled = wording.find(&["none", "resolved", "addressed", "fixed", "round 1", "no longer"]).is_some();
-    (wording.opens_with("blocking") || wording.opens_with("blocker")) && is_marked_blocking(text) && !is_settled
+    let is_settled = wording
+        .find(&[
+            "none",
+            "resolved",
+            "addressed",
+            "fixed",
+            "round 1",
+            "no longer",
+        ])
+        .is_some();
+    (wording.opens_with("blocking") || wording.opens_with("blocker"))
+        && is_marked_blocking(text)
+        && !is_settled
 }
 
 /// `**Blocking:** …`, `[blocker] …` or `… (REVISE-MAJOR)`; not "blocking I/O" or "non-blocking".
 fn is_marked_blocking(text: &str) -> bool {
-    let clauses = text.split(['[', ']', '(', ')', ':', '*', '—', '–', '.']).flat_map(|clause| clause.split(" - "));
-    clauses.into_iter().any(|clause| clause.len() < 40 && BLOCKING.contains(&&*inline::label(clause)))
+    let clauses = text
+        .split(['[', ']', '(', ')', ':', '*', '—', '–', '.'])
+        .flat_map(|clause| clause.split(" - "));
+    clauses
+        .into_iter()
+        .any(|clause| clause.len() < 40 && BLOCKING.contains(&&*inline::label(clause)))
         || text.starts_with("BLOCKING")
 }
 
@@ -116,40 +150,70 @@ pub(super) struct Index {
 impl Index {
     pub fn of(concerns: &[Concern]) -> Self {
         let by_wording = Lens::ALL.map(|lens| {
-            let own = concerns.iter().enumerate().filter(|(_, concern)| concern.lens == lens).take(MOST_BY_WORDING);
-            let words = |text| inline::words(text).collect::<Vec<_>>().join(" ").to_lowercase();
-            own.map(|(at, concern)| (at, Gist::of(&concern.text), words(&concern.text))).collect()
+            let own = concerns
+                .iter()
+                .enumerate()
+                .filter(|(_, concern)| concern.lens == lens)
+                .take(MOST_BY_WORDING);
+            let words = |text| {
+                inline::words(text)
+                    .collect::<Vec<_>>()
+                    .join(" ")
+                    .to_lowercase()
+            };
+            own.map(|(at, concern)| (at, Gist::of(&concern.text), words(&concern.text)))
+                .collect()
         });
-        let by_id = concerns.iter().enumerate().map(|(at, concern)| (concern.id.clone(), (at, concern.lens))).collect();
+        let by_id = concerns
+            .iter()
+            .enumerate()
+            .map(|(at, concern)| (concern.id.clone(), (at, concern.lens)))
+            .collect();
         Self { by_id, by_wording }
     }
 
     /// The place of the one concern that `post` answers: by id, else by wording.
     pub fn answered(&self, post: &Post, lens: Option<Lens>, outcome: Outcome) -> Option<usize> {
-        let heading = post.heading.rsplit_once("Refute").map_or(post.heading, |(_, rest)| rest);
-        let (tag, summary) = heading.split_once(':').unwrap_or((post.heading, post.heading));
+        let heading = post
+            .heading
+            .rsplit_once("Refute")
+            .map_or(post.heading, |(_, rest)| rest);
+        let (tag, summary) = heading
+            .split_once(':')
+            .unwrap_or((post.heading, post.heading));
         let cited = post.value("concern").unwrap_or_default();
         let gist = Gist::of(&format!("{summary} {cited}"));
         let ranked = |lens: Lens| {
             let candidates = self.by_wording[lens as usize].iter();
-            let mut scores: Vec<_> = candidates.map(|(at, other, words)| (gist.shared(other), *at, words)).collect();
+            let mut scores: Vec<_> = candidates
+                .map(|(at, other, words)| (gist.shared(other), *at, words))
+                .collect();
             scores.sort_unstable_by(|a, b| b.cmp(a));
             scores
         };
         if let Some(id) = cited_id(tag, summary, cited) {
-            let &(named, own) = self.by_id.get(id).filter(|(_, own)| lens.is_none_or(|lens| lens == *own))?;
+            let &(named, own) = self
+                .by_id
+                .get(id)
+                .filter(|(_, own)| lens.is_none_or(|lens| lens == *own))?;
             // An id that has slipped must not clear a concern that the words are plainly not about.
             let scores = ranked(own);
-            let is_slip = scores.iter().any(|&(shared, at, _)| at == named && shared == 0) && scores[0].0 >= 2;
+            let is_slip = scores
+                .iter()
+                .any(|&(shared, at, _)| at == named && shared == 0)
+                && scores[0].0 >= 2;
             return (!is_slip).then_some(named);
         }
         let scores = ranked(lens?);
         match scores[..] {
             // With one concern there is no other that could be meant, but a refutation must still be about it.
-            [(shared, at, words)] => {
-                (shared > 0 || outcome == Outcome::Stands || Wording::of(&post.comment.body).has(words)).then_some(at)
+            [(shared, at, words)] => (shared > 0
+                || outcome == Outcome::Stands
+                || Wording::of(&post.comment.body).has(words))
+            .then_some(at),
+            [(shared, at, _), (next, ..), ..] => {
+                (shared > next && 3 * shared >= gist.0.len()).then_some(at)
             }
-            [(shared, at, _), (next, ..), ..] => (shared > next && 3 * shared >= gist.0.len()).then_some(at),
             [] => None,
         }
     }
@@ -158,9 +222,13 @@ impl Index {
 /// An id such as `B2`: before the heading's colon, at either end of the summary after it, or on a `Concern:` line.
 fn cited_id<'t>(tag: &'t str, summary: &'t str, cited: &'t str) -> Option<&'t str> {
     let is_id = |word: &&str| {
-        word.len() >= 2 && word.starts_with(['A', 'B', 'C']) && word[1..].bytes().all(|byte| byte.is_ascii_digit())
+        word.len() >= 2
+            && word.starts_with(['A', 'B', 'C'])
+            && word[1..].bytes().all(|byte| byte.is_ascii_digit())
     };
-    let bracketed = inline::words(summary).next_back().filter(|_| summary.ends_with([')', ']']));
+    let bracketed = inline::words(summary)
+        .next_back()
+        .filter(|_| summary.ends_with([')', ']']));
     inline::words(tag)
         .chain(inline::words(summary).take(1))
         .chain(bracketed)
@@ -171,13 +239,25 @@ fn cited_id<'t>(tag: &'t str, summary: &'t str, cited: &'t str) -> Option<&'t st
 /// A refutation's first bullet or sentence.
 pub(super) fn reason(post: &Post) -> Option<String> {
     let is_label = |line: &&Line| {
-        line.field().is_some_and(|field| matches!(&*field.name, "outcome" | "concern") || field.value.is_empty())
+        line.field().is_some_and(|field| {
+            matches!(&*field.name, "outcome" | "concern") || field.value.is_empty()
+        })
     };
-    let mut lines = post
-        .doc
-        .prose()
-        .filter(|line| (line.is_item() || line.kind == Kind::Text) && line.content != post.heading && !is_label(line));
-    let on_outcome =
-        || post.value("outcome")?.split_once(['—', '–', ':', '(']).map(|(_, why)| why.trim_end_matches(')'));
-    lines.clone().find(|line| line.is_item()).or(lines.next()).map(Line::text).or_else(on_outcome).map(inline::one_line)
+    let mut lines = post.doc.prose().filter(|line| {
+        (line.is_item() || line.kind == Kind::Text)
+            && line.content != post.heading
+            && !is_label(line)
+    });
+    let on_outcome = || {
+        post.value("outcome")?
+            .split_once(['—', '–', ':', '('])
+            .map(|(_, why)| why.trim_end_matches(')'))
+    };
+    lines
+        .clone()
+        .find(|line| line.is_item())
+        .or(lines.next())
+        .map(Line::text)
+        .or_else(on_outcome)
+        .map(inline::one_line)
 }

@@ -61,17 +61,24 @@ impl Panel {
         let mut warnings = Vec::new();
         let mut posts = thread.posts(trusted, &mut warnings);
         posts.retain(|post| {
-            let is_extra = matches!(post.topic, Topic::Draft(round) if !(1..=LAST_ROUND).contains(&round));
-            warnings.extend(is_extra.then(|| post.note("ignored, since there are only rounds 1 and 2")));
+            let is_extra =
+                matches!(post.topic, Topic::Draft(round) if !(1..=LAST_ROUND).contains(&round));
+            warnings.extend(
+                is_extra.then(|| post.note("ignored, since there are only rounds 1 and 2")),
+            );
             !is_extra
         });
         let report = posts.first().filter(|post| post.topic == Topic::Triage);
-        warnings.extend(
-            report.is_none().then(|| Note::new("the thread has no Triage Report; check it with `triage --handoff`")),
-        );
+        warnings.extend(report.is_none().then(|| {
+            Note::new("the thread has no Triage Report; check it with `triage --handoff`")
+        }));
         let last = |topic: Topic| posts.iter().rposition(|post| post.topic == topic);
         let draft = last(Topic::Draft(1)).max(last(Topic::Draft(2)));
-        let round = if draft.is_some() && draft == last(Topic::Draft(2)) { 2 } else { 1 };
+        let round = if draft.is_some() && draft == last(Topic::Draft(2)) {
+            2
+        } else {
+            1
+        };
         let mut panel = Self {
             step: Step::Draft,
             round,
@@ -89,22 +96,30 @@ impl Panel {
         if let Some(at) = draft {
             if let Some(first) = last(Topic::Draft(1)).filter(|&first| first < at) {
                 panel.refuted_earlier = Round::read(&posts[first..at], 1, &mut Vec::new()).concerns;
-                panel.refuted_earlier.retain(|concern| concern.outcome == Some(Outcome::Refuted));
+                panel
+                    .refuted_earlier
+                    .retain(|concern| concern.outcome == Some(Outcome::Refuted));
             }
             let current = Round::read(&posts[at..], round, &mut panel.warnings);
-            (panel.verdicts, panel.concerns, panel.minor) = (current.verdicts, current.concerns, current.minor);
+            (panel.verdicts, panel.concerns, panel.minor) =
+                (current.verdicts, current.concerns, current.minor);
             panel.step = panel.settle(retried);
             panel.warn_of_missing_tests(&posts[at]);
         }
         // A lens that answers after the issue was blocked for its silence unblocks it.
-        let last_verdict = posts.iter().rposition(|post| matches!(post.topic, Topic::Critic(_)));
+        let last_verdict = posts
+            .iter()
+            .rposition(|post| matches!(post.topic, Topic::Critic(_)));
         let blocked = last(Topic::Blocked).filter(|&at| draft.is_some_and(|draft| draft < at));
-        let said_blocked = blocked.is_some() && (panel.verdicts.contains(&None) || blocked > last_verdict);
+        let said_blocked =
+            blocked.is_some() && (panel.verdicts.contains(&None) || blocked > last_verdict);
         if let Some(at) = last(Topic::Final) {
             let is_early = draft.is_some() && panel.step != Step::Converge && round < LAST_ROUND;
-            panel
-                .warnings
-                .extend(is_early.then(|| posts[at].note("it ends the planning, though round 1 did not converge")));
+            panel.warnings.extend(
+                is_early.then(|| {
+                    posts[at].note("it ends the planning, though round 1 did not converge")
+                }),
+            );
             (panel.step, panel.missing) = (Step::Done, Vec::new());
         } else if last(Topic::ScopeMismatch) > draft || said_blocked {
             (panel.step, panel.is_explained) = (Step::Blocked, true);
@@ -114,17 +129,29 @@ impl Panel {
 
     /// The first rule that holds gives the step.
     fn settle(&mut self, retried: bool) -> Step {
-        let silent: Vec<Lens> = Lens::ALL.into_iter().filter(|&lens| self.verdicts[lens as usize].is_none()).collect();
+        let silent: Vec<Lens> = Lens::ALL
+            .into_iter()
+            .filter(|&lens| self.verdicts[lens as usize].is_none())
+            .collect();
         if !silent.is_empty() && (!retried || self.round == LAST_ROUND) {
             self.missing = silent.iter().map(|lens| lens.letter().to_owned()).collect();
-            return if retried { Step::Blocked } else { Step::Critique };
+            return if retried {
+                Step::Blocked
+            } else {
+                Step::Critique
+            };
         }
         for lens in silent {
             self.verdicts[lens as usize] = Some(LensVerdict::ReviseMajor);
             let text = format!("The {lens} critic gave no verdict, even on a retry");
-            self.concerns.push(Concern::new(lens, 1, self.round, text, None));
+            self.concerns
+                .push(Concern::new(lens, 1, self.round, text, None));
         }
-        for concern in self.concerns.iter_mut().filter(|concern| concern.outcome.is_none()) {
+        for concern in self
+            .concerns
+            .iter_mut()
+            .filter(|concern| concern.outcome.is_none())
+        {
             if retried {
                 concern.outcome = Some(Outcome::Stands);
             } else {
@@ -140,7 +167,9 @@ impl Panel {
     }
 
     pub(super) fn standing(&self) -> impl Iterator<Item = &Concern> {
-        self.concerns.iter().filter(|concern| concern.outcome == Some(Outcome::Stands))
+        self.concerns
+            .iter()
+            .filter(|concern| concern.outcome == Some(Outcome::Stands))
     }
 
     fn warn_of_missing_tests(&mut self, draft: &Post) {
@@ -150,8 +179,9 @@ impl Panel {
             _ => return,
         };
         if !self.draft.lists(label) {
-            self.warnings
-                .push(draft.note(&format!("this kind of change needs a {name} list in its Test plan; add one")));
+            self.warnings.push(draft.note(&format!(
+                "this kind of change needs a {name} list in its Test plan; add one"
+            )));
         }
     }
 }

@@ -28,8 +28,12 @@ impl Lens {
 
     /// The lens that a label names first, by letter or by name.
     fn named(label: &str) -> Option<Self> {
-        let is_named = |word: &str, lens: &Self| word.eq_ignore_ascii_case(lens.letter()) || word == lens.to_string();
-        inline::words(label).take(3).find_map(|word| Self::ALL.into_iter().find(|lens| is_named(word, lens)))
+        let is_named = |word: &str, lens: &Self| {
+            word.eq_ignore_ascii_case(lens.letter()) || word == lens.to_string()
+        };
+        inline::words(label)
+            .take(3)
+            .find_map(|word| Self::ALL.into_iter().find(|lens| is_named(word, lens)))
     }
 }
 
@@ -89,11 +93,17 @@ pub(super) fn topic(heading: &str) -> Option<Topic> {
         ["plan", "revised", ..] | ["revised", "plan", ..] => Some(Topic::Draft(round.unwrap_or(2))),
         ["critic", ..] => Lens::named(after("critic")).map(Topic::Critic),
         ["refute", ..] => Some(Topic::Refute(Lens::named(
-            after("refute").trim_start_matches([':', ' ']).split(':').next().unwrap_or_default(),
+            after("refute")
+                .trim_start_matches([':', ' '])
+                .split(':')
+                .next()
+                .unwrap_or_default(),
         ))),
         ["plan", "scope", "mismatch", ..] => Some(Topic::ScopeMismatch),
         ["plan", "blocked", ..] => Some(Topic::Blocked),
-        ["converged", "plan", ..] | ["plan", "force", "converged", ..] if !lower.contains('?') => Some(Topic::Final),
+        ["converged", "plan", ..] | ["plan", "force", "converged", ..] if !lower.contains('?') => {
+            Some(Topic::Final)
+        }
         _ => None,
     }
 }
@@ -102,31 +112,53 @@ impl<'t> Post<'t> {
     pub fn read(comment: &'t Comment, number: usize, warnings: &mut Vec<Note>) -> Option<Self> {
         let doc = Document::parse(&comment.body);
         if doc.prose().all(|line| line.kind == Kind::Blank) {
-            let is_fenced = doc
-                .lines
-                .iter()
-                .any(|line| line.zone == Zone::Code && line.heading().is_some() && topic(line.content).is_some());
-            let message = format!("comment {number}: ignored, since all of it stands in a code fence; post it without");
+            let is_fenced = doc.lines.iter().any(|line| {
+                line.zone == Zone::Code && line.heading().is_some() && topic(line.content).is_some()
+            });
+            let message = format!(
+                "comment {number}: ignored, since all of it stands in a code fence; post it without"
+            );
             warnings.extend(is_fenced.then(|| Note::new(message)));
         }
         let is_bold = |line: &Line| {
-            line.kind == Kind::Text && inline::bold_lead(line.content).is_some_and(|(_, rest)| rest.is_empty())
+            line.kind == Kind::Text
+                && inline::bold_lead(line.content).is_some_and(|(_, rest)| rest.is_empty())
         };
-        let heading = doc.prose().find(|line| line.heading().is_some() || is_bold(line))?.content;
-        Some(Self { topic: topic(heading)?, heading, doc, comment, number })
+        let heading = doc
+            .prose()
+            .find(|line| line.heading().is_some() || is_bold(line))?
+            .content;
+        Some(Self {
+            topic: topic(heading)?,
+            heading,
+            doc,
+            comment,
+            number,
+        })
     }
 
     pub fn note(&self, message: &str) -> Note {
-        Note::new(format!("comment {} ({}): {message}", self.number, inline::shorten(self.heading, 60)))
+        Note::new(format!(
+            "comment {} ({}): {message}",
+            self.number,
+            inline::shorten(self.heading, 60)
+        ))
     }
 
     /// The value of the first `**Name:**` line, or of the line below it if it has none.
     pub fn value(&self, name: &str) -> Option<&'t str> {
         let mut lines = self.doc.prose().filter(|line| line.kind != Kind::Blank);
-        let field: Field = lines.find_map(|line| line.field().filter(|field| field.name == name))?;
-        let below =
-            || lines.next().filter(|next| next.heading().is_none() && !next.content.contains(':')).map(Line::text);
-        Some(inline::uncommented(field.value)).filter(|value| !value.is_empty()).or_else(below)
+        let field: Field =
+            lines.find_map(|line| line.field().filter(|field| field.name == name))?;
+        let below = || {
+            lines
+                .next()
+                .filter(|next| next.heading().is_none() && !next.content.contains(':'))
+                .map(Line::text)
+        };
+        Some(inline::uncommented(field.value))
+            .filter(|value| !value.is_empty())
+            .or_else(below)
     }
 
     /// The choice that a field's value opens with. One that still lists the others, as its template does, is none.
@@ -136,18 +168,28 @@ impl<'t> Post<'t> {
         let value = inline::prefix(self.value(name)?, 200);
         let opening = |text: &str| {
             let wording = Wording::of(inline::prefix(text, 200));
-            choices.iter().position(|(words, _)| wording.opens_with(words))
+            choices
+                .iter()
+                .position(|(words, _)| wording.opens_with(words))
         };
-        let mut alternatives = value.split(['|', '/']).flat_map(|part| part.split(" or ")).skip(1);
-        let chosen =
-            opening(value).filter(|_| !value.contains("~~") && !alternatives.any(|other| opening(other).is_some()))?;
+        let mut alternatives = value
+            .split(['|', '/'])
+            .flat_map(|part| part.split(" or "))
+            .skip(1);
+        let chosen = opening(value).filter(|_| {
+            !value.contains("~~") && !alternatives.any(|other| opening(other).is_some())
+        })?;
         let (words, choice) = choices[chosen];
-        let rest =
-            words.split(' ').fold(value, |rest, _| inline::undecorated(rest).trim_start_matches(char::is_alphanumeric));
+        let rest = words.split(' ').fold(value, |rest, _| {
+            inline::undecorated(rest).trim_start_matches(char::is_alphanumeric)
+        });
         let worst = Some(choices.len() - 1);
         let mut fields = self.doc.prose().filter_map(Line::field);
-        let mut is_overruled =
-            || fields.any(|field| field.name.trim_start_matches("final ") == name && opening(field.value) == worst);
+        let mut is_overruled = || {
+            fields.any(|field| {
+                field.name.trim_start_matches("final ") == name && opening(field.value) == worst
+            })
+        };
         (Some(chosen) == worst || !(is_hedged(rest) || is_overruled())).then_some(choice)
     }
 
@@ -160,6 +202,8 @@ impl<'t> Post<'t> {
     pub fn mixes_lenses(&self) -> bool {
         let label = inline::prefix(self.heading, 200).to_lowercase();
         let mut named = inline::words(&label).take(3).filter_map(Lens::named);
-        named.next().is_some_and(|first| named.any(|other| other != first))
+        named
+            .next()
+            .is_some_and(|first| named.any(|other| other != first))
     }
 }

@@ -27,10 +27,25 @@ impl Panel {
     /// One follow-up for each concern that stands at the cap, carrying the `carried` labels too.
     pub fn follow_ups(&self, carried: &[&str]) -> Vec<FollowUp> {
         let follow_up = |concern: &Concern| {
-            let Concern { id, lens, text, url, .. } = concern;
-            let key = format!("plankit-follow-up:{}:{id}:{:08x}", self.issue.unwrap_or(0), digest(text));
-            let parent = self.issue.map_or("the".to_owned(), |number| format!("issue #{number}"));
-            let link = url.as_ref().map(|url| format!("\nLink: {}\n", one_line(url))).unwrap_or_default();
+            let Concern {
+                id,
+                lens,
+                text,
+                url,
+                ..
+            } = concern;
+            let key = format!(
+                "plankit-follow-up:{}:{id}:{:08x}",
+                self.issue.unwrap_or(0),
+                digest(text)
+            );
+            let parent = self
+                .issue
+                .map_or("the".to_owned(), |number| format!("issue #{number}"));
+            let link = url
+                .as_ref()
+                .map(|url| format!("\nLink: {}\n", one_line(url)))
+                .unwrap_or_default();
             let body = format!(
                 "Follow-up from {parent} plan, which was force-converged with this concern still open.\n\n\
                  ## Source\n\nCritic: {lens:?}\nRound: 2\nVerdict: REVISE-MAJOR\n{link}\n\
@@ -45,10 +60,24 @@ impl Panel {
                 one_line(text)
             );
             let title = shorten(&format!("{lens}: {}", summary(text)), LONGEST_TITLE);
-            let labels = LABELS.iter().chain(carried).map(|&label| label.to_owned()).collect();
-            FollowUp { concern: id.clone(), key, title, body, labels, number: None }
+            let labels = LABELS
+                .iter()
+                .chain(carried)
+                .map(|&label| label.to_owned())
+                .collect();
+            FollowUp {
+                concern: id.clone(),
+                key,
+                title,
+                body,
+                labels,
+                number: None,
+            }
         };
-        self.standing().filter(|_| self.step == Step::ForceConverge).map(follow_up).collect()
+        self.standing()
+            .filter(|_| self.step == Step::ForceConverge)
+            .map(follow_up)
+            .collect()
     }
 
     /// The comment to post, if the decision calls for one.
@@ -67,7 +96,11 @@ impl Panel {
     pub fn instruction(&self) -> String {
         let round = self.round;
         let list = |concerns: &mut dyn Iterator<Item = &Concern>| -> String {
-            concerns.map(|Concern { id, lens, text, .. }| format!("\n- {id} ({lens}): {}", one_line(text))).collect()
+            concerns
+                .map(|Concern { id, lens, text, .. }| {
+                    format!("\n- {id} ({lens}): {}", one_line(text))
+                })
+                .collect()
         };
         match self.step {
             Step::Draft => "Write the draft, headed `## 📝 Plan Draft (Round 1)`.".to_owned(),
@@ -101,23 +134,48 @@ impl Panel {
 
     fn final_plan(&self, follow_ups: &[FollowUp]) -> String {
         let is_forced = self.step == Step::ForceConverge;
-        let heading = if is_forced { "## ⚠️ Plan: Force-Converged (Round 2 Cap)" } else { "## ✅ Converged Plan" };
+        let heading = if is_forced {
+            "## ⚠️ Plan: Force-Converged (Round 2 Cap)"
+        } else {
+            "## ✅ Converged Plan"
+        };
         let mut blocks = vec![heading.to_owned(), self.draft.lead.trim().to_owned()];
         let mut field = |name: &str, text: Option<&str>| {
-            blocks.extend(
-                text.filter(|text| !text.is_empty())
-                    .map(|text| format!("**{name}:**{}{text}", if text.starts_with('\n') { "" } else { " " })),
-            );
+            blocks.extend(text.filter(|text| !text.is_empty()).map(|text| {
+                format!(
+                    "**{name}:**{}{text}",
+                    if text.starts_with('\n') { "" } else { " " }
+                )
+            }));
         };
-        for name in ["Summary", "Files to modify", "Approach", "Kind", "Test plan", "Parity considerations", "Risks"] {
+        for name in [
+            "Summary",
+            "Files to modify",
+            "Approach",
+            "Kind",
+            "Test plan",
+            "Parity considerations",
+            "Risks",
+        ] {
             let from_triage = self.kind.as_deref().filter(|_| name == "Kind");
             field(name, from_triage.or(self.draft.part(name)));
         }
-        let minor: String = self.minor.iter().map(|(lens, text)| format!("\n- {lens}: {}", one_line(text))).collect();
-        field("Minor items to consider during implementation", Some(if minor.is_empty() { "none" } else { &minor }));
+        let minor: String = self
+            .minor
+            .iter()
+            .map(|(lens, text)| format!("\n- {lens}: {}", one_line(text)))
+            .collect();
+        field(
+            "Minor items to consider during implementation",
+            Some(if minor.is_empty() { "none" } else { &minor }),
+        );
 
         let quoted = |concern: &Concern| {
-            format!("\n- {} `{}`", concern.lens, shorten(&summary(&concern.text), 160).replace('`', ""))
+            format!(
+                "\n- {} `{}`",
+                concern.lens,
+                shorten(&summary(&concern.text), 160).replace('`', "")
+            )
         };
         let refuted: Vec<&Concern> = self
             .refuted_earlier
@@ -126,30 +184,45 @@ impl Panel {
             .filter(|concern| concern.outcome == Some(Outcome::Refuted))
             .collect();
         let refutation = |concern: &&Concern| {
-            format!("{} — refuted: {}", quoted(concern), concern.reason.as_deref().unwrap_or("no reason given"))
+            format!(
+                "{} — refuted: {}",
+                quoted(concern),
+                concern.reason.as_deref().unwrap_or("no reason given")
+            )
         };
         field(
             "Refuted concerns (raised REVISE-MAJOR, dropped by the refute pass)",
             Some(&refuted.iter().map(refutation).collect::<String>()),
         );
-        let numbers: HashMap<&str, u64> =
-            follow_ups.iter().filter_map(|issue| Some((&*issue.concern, issue.number?))).collect();
+        let numbers: HashMap<&str, u64> = follow_ups
+            .iter()
+            .filter_map(|issue| Some((&*issue.concern, issue.number?)))
+            .collect();
         let residual = |concern: &Concern| {
             format!(
                 "{}: {}",
                 quoted(concern),
-                numbers.get(&*concern.id).map_or("not filed yet".to_owned(), |number| format!("#{number}"))
+                numbers
+                    .get(&*concern.id)
+                    .map_or("not filed yet".to_owned(), |number| format!("#{number}"))
             )
         };
         let name = "Residual disagreements (followed up as separate issues — `/do` MAY treat these as advisory)";
-        field(name, Some(&self.standing().map(residual).collect::<String>()));
-        field("Sub-issues filed (if scope was narrowed)", self.draft.part("Sub-issues"));
+        field(
+            name,
+            Some(&self.standing().map(residual).collect::<String>()),
+        );
+        field(
+            "Sub-issues filed (if scope was narrowed)",
+            self.draft.part("Sub-issues"),
+        );
 
         let verdict = |lens: Lens| {
             format!(
                 "{}={}",
                 lens.letter(),
-                self.verdicts[lens as usize].map_or("none".to_owned(), |verdict| verdict.to_string())
+                self.verdicts[lens as usize]
+                    .map_or("none".to_owned(), |verdict| verdict.to_string())
             )
         };
         let remark = match refuted.len() {
@@ -159,7 +232,11 @@ impl Panel {
         };
         field(
             "Convergence",
-            Some(&format!("Round {}, verdicts: {}{remark}", self.round, Lens::ALL.map(verdict).join(", "))),
+            Some(&format!(
+                "Round {}, verdicts: {}{remark}",
+                self.round,
+                Lens::ALL.map(verdict).join(", ")
+            )),
         );
         blocks.retain(|block| !block.is_empty());
         blocks.join("\n\n") + "\n"
@@ -172,5 +249,7 @@ fn summary(text: &str) -> String {
 
 /// FNV-1a. Keys are stored on GitHub, so this must never change with the toolchain.
 fn digest(text: &str) -> u32 {
-    text.bytes().fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
+    text.bytes().fold(0x811c_9dc5, |hash, byte| {
+        (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193)
+    })
 }

@@ -26,10 +26,14 @@ impl Round {
         let counts = |post: &&Post| {
             let names_other_round = post.round().is_some_and(|said| said != number);
             let fault = match post.topic {
-                Topic::Critic(_) if post.mixes_lenses() => "its letter and its lens are two critics'; post it again",
+                Topic::Critic(_) if post.mixes_lenses() => {
+                    "its letter and its lens are two critics'; post it again"
+                }
                 Topic::Critic(_) if names_other_round => "it names another round",
                 // A refutation's summary may mention a round in passing.
-                Topic::Refute(_) if names_other_round && post.heading.ends_with(')') => "it names another round",
+                Topic::Refute(_) if names_other_round && post.heading.ends_with(')') => {
+                    "it names another round"
+                }
                 _ => return true,
             };
             warnings.push(post.note(&format!("ignored, since {fault}")));
@@ -37,21 +41,39 @@ impl Round {
         };
         let posts: Vec<&Post> = posts.iter().filter(counts).collect();
         let mut round = Self::default();
-        let verdict_at = Lens::ALL.map(|lens| posts.iter().rposition(|post| post.topic == Topic::Critic(lens)));
-        for (lens, at) in Lens::ALL.into_iter().filter_map(|lens| Some((lens, verdict_at[lens as usize]?))) {
+        let verdict_at = Lens::ALL.map(|lens| {
+            posts
+                .iter()
+                .rposition(|post| post.topic == Topic::Critic(lens))
+        });
+        for (lens, at) in Lens::ALL
+            .into_iter()
+            .filter_map(|lens| Some((lens, verdict_at[lens as usize]?)))
+        {
             round.take_verdict(posts[at], lens, number, warnings);
         }
         let index = concern::Index::of(&round.concerns);
         for (at, post) in posts.iter().enumerate() {
-            let Topic::Refute(lens) = post.topic else { continue };
-            let Some(outcome) = post.choice("outcome", OUTCOMES) else {
-                warnings.push(post.note("no outcome; write `**Outcome:** REFUTED` or `**Outcome:** STANDS` alone"));
+            let Topic::Refute(lens) = post.topic else {
                 continue;
             };
-            match index.answered(post, lens, outcome).map(|place| &mut round.concerns[place]) {
+            let Some(outcome) = post.choice("outcome", OUTCOMES) else {
+                warnings.push(post.note(
+                    "no outcome; write `**Outcome:** REFUTED` or `**Outcome:** STANDS` alone",
+                ));
+                continue;
+            };
+            match index
+                .answered(post, lens, outcome)
+                .map(|place| &mut round.concerns[place])
+            {
                 Some(concern) if Some(at) < verdict_at[concern.lens as usize] => {}
-                Some(concern) => (concern.outcome, concern.reason) = (Some(outcome), concern::reason(post)),
-                None => warnings.push(post.note("answers no one concern; head it with one concern's id and words")),
+                Some(concern) => {
+                    (concern.outcome, concern.reason) = (Some(outcome), concern::reason(post))
+                }
+                None => warnings.push(
+                    post.note("answers no one concern; head it with one concern's id and words"),
+                ),
             }
         }
         round
@@ -59,25 +81,38 @@ impl Round {
 
     fn take_verdict(&mut self, post: &Post, lens: Lens, number: u32, warnings: &mut Vec<Note>) {
         let Some(verdict) = post.choice("verdict", VERDICTS) else {
-            return warnings.push(post.note("no verdict; write one of APPROVE, REVISE-MINOR and REVISE-MAJOR alone"));
+            return warnings.push(
+                post.note("no verdict; write one of APPROVE, REVISE-MINOR and REVISE-MAJOR alone"),
+            );
         };
         let is_major = verdict == LensVerdict::ReviseMajor;
         let mut bullets = concern::bullets(post, is_major);
         if !is_major && bullets.iter().any(|text| concern::is_open_blocker(text)) {
-            return warnings.push(post.note(&format!("no verdict, since {verdict} stands beside a blocking concern")));
+            return warnings.push(post.note(&format!(
+                "no verdict, since {verdict} stands beside a blocking concern"
+            )));
         }
         if bullets.is_empty() {
-            bullets.push(format!("The {lens} critic's verdict is {}", post.value("verdict").unwrap_or_default()));
-            warnings
-                .extend(is_major.then(|| post.note("no bullet under Key concerns, so the verdict is the one concern")));
+            bullets.push(format!(
+                "The {lens} critic's verdict is {}",
+                post.value("verdict").unwrap_or_default()
+            ));
+            warnings.extend(is_major.then(|| {
+                post.note("no bullet under Key concerns, so the verdict is the one concern")
+            }));
         }
         self.verdicts[lens as usize] = Some(verdict);
         match verdict {
             LensVerdict::Approve => {}
-            LensVerdict::ReviseMinor => self.minor.extend(bullets.into_iter().map(|text| (lens, text))),
+            LensVerdict::ReviseMinor => self
+                .minor
+                .extend(bullets.into_iter().map(|text| (lens, text))),
             LensVerdict::ReviseMajor => {
-                let concern = |(text, place)| Concern::new(lens, place, number, text, post.comment.url.clone());
-                self.concerns.extend(bullets.into_iter().zip(1..).map(concern));
+                let concern = |(text, place)| {
+                    Concern::new(lens, place, number, text, post.comment.url.clone())
+                };
+                self.concerns
+                    .extend(bullets.into_iter().zip(1..).map(concern));
             }
         }
     }

@@ -7,8 +7,13 @@ fn check(thread: &Value, flags: &str) -> Outcome {
 
 #[test]
 fn the_latest_report_counts() {
-    let thread = issue(&[TRIAGE.replace("ACCEPT", "BLOCKED"), TRIAGE.replace('\n', "\r\n")]);
-    check(&thread, "").succeeds().gives(json!({"action": "plan", "kind": "bug-fix", "parity_critical": false}));
+    let thread = issue(&[
+        TRIAGE.replace("ACCEPT", "BLOCKED"),
+        TRIAGE.replace('\n', "\r\n"),
+    ]);
+    check(&thread, "")
+        .succeeds()
+        .gives(json!({"action": "plan", "kind": "bug-fix", "parity_critical": false}));
 }
 
 #[test]
@@ -16,13 +21,31 @@ fn a_missing_blocked_trivial_or_contradicted_report_goes_to_the_backlog() {
     for (report, reason) in [
         ("Please look at this.".to_owned(), "no Triage Report"),
         (TRIAGE.replace("ACCEPT", "BLOCKED"), "BLOCKED"),
-        (TRIAGE.replace("ACCEPT", "ACCEPT | BLOCKED"), "neither ACCEPT nor BLOCKED"),
-        (TRIAGE.replace("ACCEPT", "ACCEPT (trivial short-circuit)"), "trivial"),
-        (format!("{TRIAGE}\n## Implementation Notes\n\nOne line.\n"), "trivial"),
-        (TRIAGE.replace("history", "ledger"), "the labels say crate:history"),
-        (TRIAGE.replace("** bug\n", "** feature\n"), "the labels say bug"),
+        (
+            TRIAGE.replace("ACCEPT", "ACCEPT | BLOCKED"),
+            "neither ACCEPT nor BLOCKED",
+        ),
+        (
+            TRIAGE.replace("ACCEPT", "ACCEPT (trivial short-circuit)"),
+            "trivial",
+        ),
+        (
+            format!("{TRIAGE}\n## Implementation Notes\n\nOne line.\n"),
+            "trivial",
+        ),
+        (
+            TRIAGE.replace("history", "ledger"),
+            "the labels say crate:history",
+        ),
+        (
+            TRIAGE.replace("** bug\n", "** feature\n"),
+            "the labels say bug",
+        ),
     ] {
-        check(&issue(&[report]), "--format md").exits(1).says("## Plan: Triage Disagreement\n").says(reason);
+        check(&issue(&[report]), "--format md")
+            .exits(1)
+            .says("## Plan: Triage Disagreement\n")
+            .says(reason);
     }
 }
 

@@ -9,12 +9,42 @@ fn the_eight_kinds_of_request_in_the_workflow() {
     for (request, profile, source, max_rounds) in [
         ("fix the null check in auth.ts", "small", "auto", None),
         ("small: fix the null check in auth.ts", "small", "tag", None),
-        ("medium: add retry logic to the payment client", "medium", "tag", Some(4)),
-        ("large: redesign the auth token refresh flow", "large", "tag", Some(5)),
-        ("max_rounds: 6 this migration is gnarly", "large", "auto", Some(6)),
-        ("strict: handle the auth migration carefully", "large", "tag", Some(5)),
-        ("strict: max_rounds: 3 quick but safe", "large", "tag", Some(3)),
-        ("small: max_rounds: 2 add the config endpoint", "small", "tag", None),
+        (
+            "medium: add retry logic to the payment client",
+            "medium",
+            "tag",
+            Some(4),
+        ),
+        (
+            "large: redesign the auth token refresh flow",
+            "large",
+            "tag",
+            Some(5),
+        ),
+        (
+            "max_rounds: 6 this migration is gnarly",
+            "large",
+            "auto",
+            Some(6),
+        ),
+        (
+            "strict: handle the auth migration carefully",
+            "large",
+            "tag",
+            Some(5),
+        ),
+        (
+            "strict: max_rounds: 3 quick but safe",
+            "large",
+            "tag",
+            Some(3),
+        ),
+        (
+            "small: max_rounds: 2 add the config endpoint",
+            "small",
+            "tag",
+            None,
+        ),
     ] {
         triage(request).omits("max_rounds: ").gives(json!({
             "profile": profile, "source": source, "max_rounds": max_rounds, "needs_confirmation": source == "auto",
@@ -59,7 +89,8 @@ fn an_invalid_cap_gives_the_default_and_a_warning() {
 fn the_task_and_stage_come_from_the_qualifier_or_are_suggested() {
     triage("large: stage 2 of pay-retry").gives(json!({"task": "pay-retry", "stage": 2}));
     triage("stage retry queue of mailer").gives(json!({"task": "mailer", "stage": "retry queue"}));
-    triage("Add retries to the mailer!").gives(json!({"task": "add-retries-mailer", "stage": null}));
+    triage("Add retries to the mailer!")
+        .gives(json!({"task": "add-retries-mailer", "stage": null}));
     triage("stage 1 of ../etc").refuses("holds `..`");
 }
 
@@ -73,7 +104,13 @@ fn an_untagged_request_is_sized_with_its_evidence() {
     ] {
         let outcome = triage(request);
         outcome.gives(json!({"profile": profile}));
-        assert!(outcome.json()["reasons"][0].as_str().unwrap().contains(evidence), "{request}");
+        assert!(
+            outcome.json()["reasons"][0]
+                .as_str()
+                .unwrap()
+                .contains(evidence),
+            "{request}"
+        );
     }
 }
 
@@ -84,7 +121,9 @@ fn files_are_weighed() {
         ("docs/auth.md\ntests/auth_test.go", "small"),
         ("a/x.go\r\na/y.go\r\nb/z.go\r\nb/z_test.go\r\n", "medium"),
     ] {
-        Project::with("list", files).run("triage 'tidy up' --files list --get profile").prints(profile);
+        Project::with("list", files)
+            .run("triage 'tidy up' --files list --get profile")
+            .prints(profile);
     }
 }
 
