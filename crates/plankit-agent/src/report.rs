@@ -1,0 +1,100 @@
+//! How one call of an agent ended.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Outcome {
+    /// It ended well.
+    Done,
+    /// Its status is BLOCKED or NEEDS_CONTEXT.
+    Blocked,
+    Failed,
+    /// Its stream went idle.
+    Stalled,
+    /// It met a rate or usage limit.
+    Limit,
+    Timeout,
+    Interrupted,
+}
+
+/// The status that an agent's last message states.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
+pub enum Status {
+    Done,
+    DoneWithConcerns,
+    Blocked,
+    NeedsContext,
+}
+
+/// A doubt that an agent has about its own work.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Concern {
+    /// One of the kinds of `plan-ticks concern`, if the agent named one.
+    pub kind: Option<String>,
+    pub text: String,
+}
+
+/// Something that the agent was not allowed to do.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Denial {
+    pub tool: String,
+    /// The shell command, or the path that the tool was given.
+    pub command: String,
+    /// The line of plankit.toml that would allow it, if one would.
+    pub allow: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Tokens {
+    pub input: Option<u64>,
+    pub output: Option<u64>,
+    pub cache_read: Option<u64>,
+    pub cache_write: Option<u64>,
+}
+
+/// What `run-agent` prints. What the agent did not report is `None`, and never a guess.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Report {
+    pub outcome: Outcome,
+    /// Why the outcome is not `done`, on one line.
+    pub reason: Option<String>,
+    /// No other attempt can do better until a person acts: the agent is missing or not logged in,
+    /// or its log cannot be written.
+    #[serde(default)]
+    pub fatal: bool,
+    pub status: Option<Status>,
+    /// The agent's last message.
+    #[serde(default)]
+    pub text: String,
+    #[serde(default)]
+    pub concerns: Vec<Concern>,
+    #[serde(default)]
+    pub denied: Vec<Denial>,
+    pub model: Option<String>,
+    pub session_id: Option<String>,
+    pub tokens: Option<Tokens>,
+    pub cost_usd: Option<f64>,
+    pub seconds: Option<f64>,
+}
+
+impl Report {
+    /// A report that holds nothing but how the call ended.
+    pub fn new(outcome: Outcome, reason: Option<String>) -> Self {
+        Self {
+            outcome,
+            reason,
+            fatal: false,
+            status: None,
+            text: String::new(),
+            concerns: Vec::new(),
+            denied: Vec::new(),
+            model: None,
+            session_id: None,
+            tokens: None,
+            cost_usd: None,
+            seconds: None,
+        }
+    }
+}

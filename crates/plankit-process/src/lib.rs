@@ -1,0 +1,1 @@
+//! Running a command, and stopping it with all that it started.

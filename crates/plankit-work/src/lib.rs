@@ -1,0 +1,1 @@
+//! What changed in a working folder, as git and the files show it.

@@ -1,0 +1,3 @@
+//! Give a brief to one supervised agent, and report how it ended.
+
+fn main() {}
