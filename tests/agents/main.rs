@@ -1,0 +1,28 @@
+//! The real claude and codex, against a scripted model on loopback. `make test-agents` runs these.
+
+mod calls;
+mod model;
+mod plans;
+mod roles;
+mod stage;
+mod wire;
+
+/// Makes a test for claude and one for codex of each function that takes the agent's name.
+macro_rules! on_both_agents {
+    ($($case:ident),* $(,)?) => {$(
+        mod $case {
+            #[test]
+            #[ignore = "run by make test-agents"]
+            fn claude() {
+                super::$case("claude");
+            }
+
+            #[test]
+            #[ignore = "run by make test-agents"]
+            fn codex() {
+                super::$case("codex");
+            }
+        }
+    )*};
+}
+pub(crate) use on_both_agents;
