@@ -1,7 +1,26 @@
-//! What an agent is asked to do, and how its answer is read.
+//! What an agent is asked to do, and how its answer is read. Nothing here starts a process.
+//!
+//! ```
+//! use plankit_agent::{Outcome, judge_message};
+//!
+//! let report = judge_message("I tried twice.\n\n**Status:** BLOCKED - no database", true);
+//! assert_eq!(report.outcome, Outcome::Blocked);
+//! ```
 
+mod claude;
+mod codex;
+mod command;
+mod duration;
+mod events;
 mod job;
+mod message;
+mod permissions;
 mod report;
+mod session;
+mod symptoms;
 
+pub use duration::parse_duration;
 pub use job::{Agent, Job, Role};
+pub use message::{judge_message, plain_text};
 pub use report::{Concern, Denial, Outcome, Report, Status, Tokens};
+pub use session::{Transcript, command_line};

@@ -1,1 +1,33 @@
 //! Running a command, and stopping it with all that it started.
+//!
+//! ```
+//! use std::process::Command;
+//! use std::time::Duration;
+//!
+//! use plankit_process::{Ending, Signals, supervise};
+//!
+//! let signals = Signals::catch()?;
+//! let mut command = Command::new("sh");
+//! command.args(["-c", "sleep 60 & sleep 60"]);
+//! let mark = format!("example-{}", std::process::id());
+//! let ending = supervise(&mut command, &mark, Some(Duration::from_millis(50)), &signals)?;
+//! assert_eq!(ending, Ending::TimedOut);
+//! # Ok::<(), std::io::Error>(())
+//! ```
+
+mod lock;
+mod mark;
+mod orphans;
+mod pipes;
+mod signals;
+mod stop;
+mod supervise;
+mod table;
+
+pub use lock::FileLock;
+pub use mark::marks;
+pub use pipes::Stream;
+pub use signals::{Signals, signal_name};
+pub use stop::stop_marked;
+pub use supervise::{Ending, supervise, supervise_streaming};
+pub use table::is_running;

@@ -11,6 +11,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod config;
 mod error;
 mod layout;
 mod lock;
@@ -18,6 +19,7 @@ mod root;
 mod stage;
 mod text;
 
+pub use config::{Choice, Config};
 pub use error::{Error, Result};
 pub use layout::{ARTIFACTS, Layout, TaskName};
 pub use lock::{Folder, Locked, create_folder};
