@@ -5,7 +5,7 @@ CARGO ?= cargo
 export PREFIX DESTDIR
 build install dist man demo parity bench limits: export PLANKIT_BIN := $(abspath $(or $(CARGO_TARGET_DIR),target))/release
 
-.PHONY: build demo test test-integration lint parity bench limits man install uninstall dist
+.PHONY: build demo test test-integration test-agents lint parity bench limits man install uninstall dist
 
 build:
 	$(CARGO) build --release --locked
@@ -20,12 +20,17 @@ test:
 test-integration:
 	$(CARGO) test --workspace --locked --tests -- --ignored
 
+# Needs npm and git. With unshare and ip, the agents get a network of their own.
+test-agents:
+	@CARGO="$(CARGO)" scripts/test-agents.sh
+
 # Needs shellcheck and mandoc.
 lint:
 	$(CARGO) fmt --all --check
 	$(CARGO) fmt --manifest-path fuzz/Cargo.toml --check
 	$(CARGO) clippy --workspace --all-targets --locked -- -D warnings
-	shellcheck -x bin/*.sh hooks/*.sh scripts/*.sh tests/*/*.sh .ci/run
+	$(CARGO) clippy --workspace --test agents --locked -- -D warnings
+	shellcheck -x bin/*.sh hooks/*.sh scripts/*.sh tests/*/*.sh examples/*/*.sh examples/*/*/*.sh .ci/run
 	mandoc -T lint -W error man/*
 
 # Needs python3 with venv.
@@ -35,6 +40,7 @@ parity: build
 # Needs hyperfine, GNU time, npm, and python3 with venv.
 bench: build
 	@scripts/bench.sh
+	@scripts/bench-run.sh
 
 # Needs GNU time and timeout.
 limits: build

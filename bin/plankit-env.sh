@@ -37,6 +37,13 @@ usage() {
     exit 0
 }
 
+# Prints the usage if an argument before -- asks for it.
+help_if_asked() {
+    for word; do
+        case $word in --) return ;; -h | --help) usage ;; esac
+    done
+}
+
 # Runs a command that ends in a tool, and sets a variable for each scalar field of its result. Ends the wrapper if it fails.
 load() {
     fields=$("$@" --format sh) || exit
@@ -56,8 +63,11 @@ start_work() {
     trap 'rm -rf "$work"' EXIT
     trap 'exit 130' INT
     trap 'exit 143' TERM HUP
-    [ -z "$tools" ] || PATH=$PATH:$(cd "$tools" && pwd)
+    share_tools
 }
+
+# Lets agents call the tools by name.
+share_tools() { [ -z "$tools" ] || PATH=$PATH:$(cd "$tools" && pwd); }
 
 # Sets $briefs to the folder of a skill's reference files, installed or in a checkout.
 find_briefs() {

@@ -42,7 +42,8 @@ bare() { env -i PATH="$work/links:/usr/bin:/bin" "$@"; }
 # shellcheck disable=SC2016
 bare thorough-plan.sh 'small: fines' -- sh -c 'grep -q "# Planner" && cp plan.md "$PLANKIT_OUTPUT"' >/dev/null
 echo '{}' | bare "$work/any where/share/plankit/hooks/session-start.sh" | grep -q 'Active plan'
-bare run-plan.sh plan.md -j 2 -- cat >/dev/null 2>&1
+cp -R "$repository/examples/fines" "$work/fines"
+(cd "$work/fines" && bare run-plan.sh plan.md --in-place -j 2 >/dev/null)
 for shell in bash:bash-completion/completions zsh:zsh/site-functions fish:fish/vendor_completions.d; do
     for file in "$work/any where/share/${shell#*:}"/*; do "${shell%:*}" -n "$file"; done
 done

@@ -8,6 +8,7 @@
 //! ```
 
 mod outcome;
+pub mod processes;
 mod project;
 pub mod samples;
 pub mod thread;

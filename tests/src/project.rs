@@ -28,6 +28,8 @@ pub struct Project {
     /// Symlinks are resolved, as the tools resolve them.
     pub root: PathBuf,
     env: Vec<(String, String)>,
+    /// Where commands run, under the root.
+    current: PathBuf,
     _folder: TempDir,
 }
 
@@ -37,6 +39,7 @@ impl Project {
         Self {
             root: folder.path().canonicalize().unwrap(),
             env: Vec::new(),
+            current: PathBuf::new(),
             _folder: folder,
         }
     }
@@ -55,13 +58,20 @@ impl Project {
         let path = format!(".scripts/{name}");
         // A child of another test could inherit the open file and make it busy, so a process of its own writes it.
         self.write(".scripts/source", format!("#!/bin/sh\n{body}\n"));
-        self.run(&format!("cp .scripts/source '{path}'")).succeeds();
+        self.run(&format!("cd && cp .scripts/source '{path}'"))
+            .succeeds();
         fs::set_permissions(self.root.join(path), Permissions::from_mode(0o755)).unwrap();
         self
     }
 
     pub fn env(mut self, name: &str, value: &str) -> Self {
         self.env.push((name.to_owned(), value.to_owned()));
+        self
+    }
+
+    /// Runs later commands in this folder. Files are still named from the root.
+    pub fn within(mut self, folder: &str) -> Self {
+        self.current = folder.into();
         self
     }
 
@@ -116,7 +126,7 @@ impl Project {
         let mut command = Command::new("sh");
         command
             .args(["-c", line])
-            .current_dir(&self.root)
+            .current_dir(self.root.join(&self.current))
             .env_clear();
         command
             .env("PATH", path)

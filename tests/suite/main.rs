@@ -7,16 +7,17 @@ mod limits;
 mod manual;
 mod plugin;
 mod recipes;
-mod run_plan;
+mod run;
 mod thorough_plan;
 
-const TOOLS: [&str; 6] = [
+const TOOLS: [&str; 7] = [
     "path-resolve",
     "triage",
     "classify-critic",
     "checkpoint",
     "plan-ticks",
     "group-tasks",
+    "run-agent",
 ];
 
 /// The contents of a Markdown file's fences of one language.

@@ -88,6 +88,7 @@ fn the_demo_runs_to_a_finished_plan() {
     project()
         .run(r#""$FROM/scripts/demo.sh""#)
         .succeeds()
-        .says("critic passed")
-        .says("- Plan complete: 5 tasks");
+        .says("failed 1: the verification exited with 2")
+        .says("You owe 0.60")
+        .says("- Plan complete: 4 tasks");
 }

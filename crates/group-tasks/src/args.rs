@@ -30,6 +30,9 @@ pub struct Args {
     /// Include finished tasks
     #[arg(long)]
     pub all: bool,
+    /// Leave out optional tasks
+    #[arg(long, conflicts_with_all = ["all", "fix"])]
+    pub skip_optional: bool,
     /// Withdraw false claims of independence, in place, or as a filter if the plan is -
     #[arg(long, conflicts_with = "check", requires = "plan")]
     pub fix: bool,

@@ -2,7 +2,6 @@
 
 mod args;
 mod grouping;
-mod make;
 mod mermaid;
 
 use std::process::ExitCode;
@@ -10,15 +9,29 @@ use std::process::ExitCode;
 use args::{Args, Format};
 use grouping::Grouping;
 use plankit_cli::{Editing, Error, Note, Reply, Result};
-use plankit_plan::{Graph, Plan, Source, Task};
+use plankit_plan::{Graph, Plan, Source, Standing, Task};
 use serde::Deserialize;
 
 /// The part of `plan-ticks`' status that grouping needs.
 #[derive(Deserialize)]
 struct Status {
-    tasks: Vec<Task>,
+    tasks: Vec<Listed>,
     #[serde(default)]
     warnings: Vec<Note>,
+}
+
+#[derive(Deserialize)]
+struct Listed {
+    #[serde(flatten)]
+    task: Task,
+    #[serde(flatten)]
+    standing: Standing,
+}
+
+fn plan_of(listed: Vec<Listed>) -> Result<Plan, Note> {
+    let pairs = listed.into_iter().map(|one| (one.task, one.standing));
+    let (tasks, standings): (Vec<Task>, Vec<Standing>) = pairs.unzip();
+    Ok(Plan::new(tasks)?.with_standings(standings))
 }
 
 fn main() -> ExitCode {
@@ -29,7 +42,7 @@ fn main() -> ExitCode {
             let (plan, mut warnings) = if text.is_json() {
                 let status: Status = text.json("the JSON that plan-ticks prints")?;
                 (
-                    Plan::new(status.tasks).map_err(|note| text.refuse(note))?,
+                    plan_of(status.tasks).map_err(|note| text.refuse(note))?,
                     status.warnings,
                 )
             } else {
@@ -57,7 +70,13 @@ fn fix(args: &Args, editing: &Editing) -> Result<Reply> {
 }
 
 fn group(args: &Args, plan: &Plan, mut warnings: Vec<Note>, name: &str) -> Result<Reply> {
-    let graph = Graph::of(plan, args.all).map_err(|note| Error::in_file(name, note))?;
+    let graph = match args.skip_optional {
+        true => Graph::among(plan, |task| {
+            plan.is_pending(task) && !plan.standing(task).optional
+        }),
+        false => Graph::of(plan, args.all),
+    };
+    let graph = graph.map_err(|note| Error::in_file(name, note))?;
     warnings.extend(graph.warnings.iter().cloned());
     for correction in graph.corrections() {
         let remedy = if args.fix && !args.dry_run {
@@ -77,7 +96,7 @@ fn group(args: &Args, plan: &Plan, mut warnings: Vec<Note>, name: &str) -> Resul
         .output()
         .render(&grouping, warnings, |grouping| match args.format {
             Format::Mermaid => mermaid::draw(&graph, args.strategy),
-            Format::Make => make::rules(&graph, args.strategy),
+            Format::Make => graph.makefile(args.strategy),
             _ => grouping.markdown(plan),
         })?;
     Ok(reply

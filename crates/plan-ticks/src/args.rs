@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Parser, Subcommand};
 use plankit_cli::Output;
-use plankit_plan::{ConcernKind, DIALECTS, Dialect};
+use plankit_plan::{ConcernKind, DIALECTS, Dialect, Strategy};
 
 /// Read a Markdown plan, and tick its tasks safely in place.
 ///
@@ -67,13 +67,27 @@ Exit status:
 Exit status:
   0 ticked, 1 refused for a missing file or an open concern, 2 bad input, 3 I/O failure")]
     Tick(Tick),
-    /// Mark tasks open again
+    /// Mark tasks open again, whether they were ticked, skipped or blocked
     #[command(after_help = "Examples:
   plan-ticks untick plan.md 3
 
 Exit status:
   0 open, 2 bad input, 3 I/O failure")]
     Untick(Marks),
+    /// Record that a task will not be done, so that nothing runs it or waits for it
+    #[command(after_help = "Examples:
+  plan-ticks skip plan.md 3 'the old importer is gone'
+
+Exit status:
+  0 recorded, 2 bad input, 3 I/O failure")]
+    Skip(SetAside),
+    /// Record that a task cannot be done yet; untick reopens it
+    #[command(after_help = "Examples:
+  plan-ticks block plan.md 3 'we have no API key'
+
+Exit status:
+  0 recorded, 2 bad input, 3 I/O failure")]
+    Block(SetAside),
     /// Succeed only if these tasks, or all, are done
     #[command(after_help = "Examples:
   plan-ticks check plan.md && make release
@@ -135,6 +149,8 @@ Exit status:
 Exit status:
   0 reported, 1 --final on an unfinished plan, 2 bad input, 3 I/O failure")]
     Report(Report),
+    #[command(flatten)]
+    Run(crate::run::Command),
     /// The line that plan_tasks.sh prints
     #[command(hide = true)]
     QuoinStatus { plan: PathBuf },
@@ -171,12 +187,31 @@ pub struct Tick {
 }
 
 #[derive(Debug, clap::Args)]
+#[command(about = None, long_about = None)]
+pub struct SetAside {
+    /// The plan, or - to filter standard input
+    pub plan: PathBuf,
+    /// The task
+    pub id: String,
+    /// Why; it is written at the end of the task's first line
+    pub reason: String,
+    /// Write nothing
+    #[arg(long)]
+    pub dry_run: bool,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Debug, clap::Args)]
 pub struct Check {
     /// The plan; standard input if - or left out
     pub plan: Option<PathBuf>,
     /// Check only these tasks and their children
     #[arg(value_name = "ID")]
     pub ids: Vec<String>,
+    /// Pass although optional tasks are open
+    #[arg(long)]
+    pub skip_optional: bool,
     #[command(flatten)]
     pub common: Common,
 }
@@ -187,7 +222,7 @@ pub struct Show {
     pub plan: PathBuf,
     /// The task
     pub id: String,
-    /// Put the plan's goal and constraints, and the task's parents, before it
+    /// Put the plan's opening, and the task's phase and parents, before it
     #[arg(long)]
     pub context: bool,
     #[command(flatten)]
@@ -215,7 +250,7 @@ pub struct Claim {
     #[arg(long, value_parser = clap::builder::NonEmptyStringValueParser::new())]
     pub owner: String,
     /// How long the claim lasts: seconds, or a number with s, m, h or d
-    #[arg(long, default_value = "2h", value_parser = seconds)]
+    #[arg(long, default_value = "2h", value_parser = plankit_agent::parse_duration)]
     pub ttl: u64,
     /// Write nothing
     #[arg(long)]
@@ -278,6 +313,10 @@ pub struct Reconcile {
 pub struct Report {
     /// The plan; standard input if - or left out
     pub plan: Option<PathBuf>,
+    /// How tasks are grouped; a run uses waves
+    #[arg(long, default_value = "adjacent", value_parser = PossibleValuesParser::new(["adjacent", "waves"])
+        .map(|name| if name == "waves" { Strategy::Waves } else { Strategy::Adjacent }))]
+    pub strategy: Strategy,
     /// Print the final report
     #[arg(long = "final")]
     pub is_final: bool,
@@ -294,15 +333,4 @@ pub struct Report {
     pub result: Option<String>,
     #[command(flatten)]
     pub common: Common,
-}
-
-fn seconds(text: &str) -> Result<u64, &'static str> {
-    let mut units = [('s', 1), ('m', 60), ('h', 3600), ('d', 86_400)].into_iter();
-    let (number, unit) = units
-        .find_map(|(letter, unit)| Some((text.strip_suffix(letter)?, unit)))
-        .unwrap_or((text, 1));
-    let number = number.parse::<u32>().ok().filter(|&number| number > 0);
-    number
-        .map(|number| u64::from(number) * unit)
-        .ok_or("give a time such as 90, 15m or 2h")
 }

@@ -3,11 +3,11 @@
 use plankit_cli::{Editing, Error, Note, Reply, Result};
 use plankit_markdown::inline;
 use plankit_plan::{Claim, Progress, brief_list};
-use plankit_state::claims::{in_force, now, store};
+use plankit_state::claims::{in_force, now, store, with_begun};
 use plankit_store::Locked;
 use serde::Serialize;
 
-use crate::{args, edit};
+use crate::{args, edit, only_about, run};
 
 fn locked(editing: &Editing) -> Result<&Locked> {
     editing
@@ -24,7 +24,20 @@ struct Claimed<'a> {
     reason: Option<&'a str>,
 }
 
+/// A run learns of the claim at once, so that it will count the tick that follows.
 pub fn claim(args: &args::Claim) -> Result<Reply> {
+    let is_agent_at_work = run::settle(&args.plan, &args.common, args.dry_run)?;
+    if is_agent_at_work && plankit_run::is_agent_of(&args.plan)? {
+        return Err(Error::input(
+            "an agent cannot claim tasks of the plan that it is working on",
+        ));
+    }
+    let reply = take(args)?;
+    run::settle(&args.plan, &args.common, args.dry_run)?;
+    Ok(reply)
+}
+
+fn take(args: &args::Claim) -> Result<Reply> {
     let editing = Editing::open(&args.plan, args.dry_run)?;
     let (file, source) = (
         locked(&editing)?,
@@ -42,7 +55,8 @@ pub fn claim(args: &args::Claim) -> Result<Reply> {
         return Err(editing.refuse(Note::at(plan.tasks[parent].line, message)));
     }
     let mut claims = in_force(&file.path, plan)?;
-    let progress = Progress::of(&source, &claims);
+    let all_claims = with_begun(&file.path, plan)?;
+    let progress = Progress::of(&source, &all_claims);
     if let Some(stuck) = progress.stuck {
         return Err(editing.refuse(stuck));
     }
@@ -59,6 +73,13 @@ pub fn claim(args: &args::Claim) -> Result<Reply> {
         (Some(task), _) if plan.tasks[task].done => {
             ("finished", format!("task {} is done", plan.key(task)))
         }
+        (Some(task), _) if plan.is_skipped(task) => {
+            ("finished", format!("task {} is skipped", plan.key(task)))
+        }
+        (Some(task), None) if !plan.standing(task).is_for_an_agent() => (
+            "wait",
+            format!("task {} is manual or blocked", plan.key(task)),
+        ),
         (Some(task), Some(holder)) => (
             "wait",
             format!("task {} is claimed by {holder}", plan.key(task)),
@@ -121,7 +142,7 @@ pub fn claim(args: &args::Claim) -> Result<Reply> {
     if !args.dry_run {
         store(file, &claims)?;
     }
-    Ok(reply.about(&editing.name))
+    Ok(only_about(reply, &source, taken.as_slice()).about(&editing.name))
 }
 
 #[derive(Serialize)]
@@ -130,6 +151,17 @@ struct Released {
 }
 
 pub fn release(args: &args::Release) -> Result<Reply> {
+    let mut abandoned = Vec::new();
+    if !args.dry_run && args.plan.is_file() {
+        let settings = run::plain_settings(&args.plan, &args.common)?;
+        abandoned = plankit_run::abandon(&settings, args.id.as_deref(), args.owner.as_deref())?;
+    }
+    let reply = give_up(args, abandoned)?;
+    run::settle(&args.plan, &args.common, args.dry_run)?;
+    Ok(reply)
+}
+
+fn give_up(args: &args::Release, abandoned: Vec<String>) -> Result<Reply> {
     let editing = Editing::open(&args.plan, args.dry_run)?;
     let (file, source) = (
         locked(&editing)?,
@@ -155,6 +187,7 @@ pub fn release(args: &args::Release) -> Result<Reply> {
             .claims
             .extract_if(.., is_meant)
             .map(|claim| claim.id)
+            .chain(abandoned)
             .collect(),
     };
     let markdown = |released: &Released| format!("Released: {}", brief_list(&released.released));

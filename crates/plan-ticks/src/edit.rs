@@ -3,11 +3,12 @@
 use std::path::Path;
 
 use plankit_cli::{Editing, Error, Note, Reply, Result};
-use plankit_plan::{Action, Concern, ConcernKind, Source, brief_list};
+use plankit_plan::{Action, Concern, ConcernKind, Source, State, brief_list};
 use plankit_state::claims;
 use serde::Serialize;
 
 use crate::args::{self, Common, Marks, Tick};
+use crate::{only_about, run};
 
 pub fn read<'t>(editing: &Editing, text: &'t str, common: &Common) -> Result<Source<'t>> {
     Source::read(text, common.dialect).map_err(|note| editing.refuse(note))
@@ -31,6 +32,7 @@ pub fn untick(args: &Marks) -> Result<Reply> {
 }
 
 fn mark(args: &Marks, tick: Option<&Tick>) -> Result<Reply> {
+    let is_agent_at_work = run::settle(&args.plan, &args.common, args.dry_run)?;
     let editing = Editing::open(&args.plan, args.dry_run)?;
     let before = read(&editing, &editing.text, &args.common)?;
     let tasks: Vec<usize> = args
@@ -43,7 +45,7 @@ fn mark(args: &Marks, tick: Option<&Tick>) -> Result<Reply> {
         (Some(step), &[task]) => before.set_step(task, step, tick.is_some()),
         (Some(_), _) => return Err(Error::input("--step takes one task; give one id")),
     };
-    let mut edited = edited.map_err(|note| editing.refuse(note))?;
+    let edited = edited.map_err(|note| editing.refuse(note))?;
     let after = read(&editing, &edited, &args.common)?;
 
     // A last step finishes its task too, so the guards look at the outcome and not at the flags.
@@ -66,20 +68,24 @@ fn mark(args: &Marks, tick: Option<&Tick>) -> Result<Reply> {
     if tick.is_some_and(|tick| tick.require_files) {
         refused.extend(finished().flat_map(|task| absent_files(&after, task, &editing)));
     }
+    let mut remarks = Vec::new();
+    if tick.is_none() {
+        remarks.extend(still_set_aside(&after, &tasks));
+    } else if is_agent_at_work {
+        remarks.extend(will_be_undone(&args.plan, &after, &tasks)?);
+    }
     let outcome = if refused.is_empty() { &after } else { &before };
     let total = outcome.plan.tasks.len();
-    let (done, warnings) = (
-        total - outcome.plan.pending().len(),
-        outcome.warnings.clone(),
-    );
+    let (done, warnings) = (outcome.plan.count_done(), outcome.warnings.clone());
     let claims = editing
         .file
         .as_ref()
         .filter(|_| refused.is_empty() && !args.dry_run)
         .map(|file| claims::in_force(&file.path, &after.plan));
-    if resolves {
-        edited = after.resolve(concerns);
-    }
+    let edited = match resolves {
+        true => after.resolve(concerns),
+        false => edited.clone(),
+    };
     let marked = Marked {
         ids: before.plan.keys(&tasks),
         changed: refused.is_empty() && edited != editing.text,
@@ -103,6 +109,7 @@ fn mark(args: &Marks, tick: Option<&Tick>) -> Result<Reply> {
             brief_list(&marked.ids)
         )
     })?;
+    let reply = only_about(reply, outcome, &tasks).because(remarks);
     if !marked.refused.is_empty() {
         // A filter still passes the plan on, so that a redirect loses nothing.
         return editing.finish(
@@ -115,6 +122,34 @@ fn mark(args: &Marks, tick: Option<&Tick>) -> Result<Reply> {
         claims::store(file, &claims)?;
     }
     Ok(reply)
+}
+
+/// The tasks that their own words or their parent's keep closed, though no note of `skip` does.
+fn still_set_aside(source: &Source, tasks: &[usize]) -> Vec<Note> {
+    let mut notes = Vec::new();
+    for &task in tasks {
+        if matches!(
+            source.plan.standing(task).state,
+            State::Skipped | State::Blocked
+        ) {
+            let message = format!(
+                "task {} is still struck out, skipped or blocked; remove that mark from it or its parent",
+                source.plan.key(task)
+            );
+            notes.push(Note::at(source.plan.tasks[task].line, message));
+        }
+    }
+    notes
+}
+
+fn will_be_undone(plan: &Path, after: &Source, tasks: &[usize]) -> Result<Vec<Note>> {
+    let mut unverified = plankit_run::unverified_ticks(plan, after)?;
+    unverified.retain(|(task, _)| tasks.contains(task));
+    let notes = unverified.into_iter().map(|(_, note)| Note {
+        message: note.message + ", so the tick will be undone; claim a task before you tick it",
+        ..note
+    });
+    Ok(notes.collect())
 }
 
 fn absent_files(source: &Source, task: usize, editing: &Editing) -> Vec<Note> {
@@ -212,5 +247,5 @@ pub fn concern(args: &args::Concern) -> Result<Reply> {
             Action::Carry => "carry: left for the final review.".to_owned(),
             Action::Record => "record: noted as future work.".to_owned(),
         })?;
-    editing.finish(edited, reply)
+    editing.finish(edited, only_about(reply, &source, &[task]))
 }

@@ -3,12 +3,14 @@
 use std::path::Path;
 
 use plankit_cli::{Format, Note, Reply, Result};
-use plankit_plan::{Concern, Problem, ProblemKind, Progress, Tally, Task, brief_list};
+use plankit_plan::{
+    Concern, Plan, Problem, ProblemKind, Progress, Source, Standing, State, Tally, Task, brief_list,
+};
 use plankit_state::claims;
 use serde::Serialize;
 
 use crate::args::{Check, Common, Lint, Show};
-use crate::reading;
+use crate::{only_about, reading};
 
 #[derive(Serialize)]
 struct Status<'a> {
@@ -20,9 +22,39 @@ struct Status<'a> {
     pending: Vec<String>,
     ready: Vec<String>,
     blocked: Vec<String>,
+    skipped: Vec<String>,
     claims: Vec<Held<'a>>,
     concerns: &'a [Concern],
-    tasks: &'a [Task],
+    tasks: Vec<Listed<'a>>,
+}
+
+#[derive(Serialize)]
+struct Listed<'a> {
+    #[serde(flatten)]
+    task: &'a Task,
+    #[serde(flatten)]
+    standing: Standing,
+}
+
+impl<'a> Listed<'a> {
+    fn of(plan: &'a Plan, task: usize, is_claimed: bool) -> Self {
+        let mut standing = plan.standing(task).clone();
+        if is_claimed && standing.state == State::Open {
+            standing.state = State::InProgress;
+        }
+        Self {
+            task: &plan.tasks[task],
+            standing,
+        }
+    }
+}
+
+/// The ticks that a run has not vouched for. A piped plan has no run.
+pub fn unverified_ticks(path: Option<&Path>, source: &Source) -> Result<Vec<(usize, Note)>> {
+    match path.filter(|path| path.is_file()) {
+        Some(path) => plankit_run::unverified_ticks(path, source),
+        None => Ok(Vec::new()),
+    }
 }
 
 #[derive(Serialize)]
@@ -46,18 +78,23 @@ pub fn status(path: Option<&Path>, common: &Common) -> Result<Reply> {
             age_seconds: now.saturating_sub(claim.since),
             expires_in_seconds: claim.expires.saturating_sub(now),
         });
+        let unverified = unverified_ticks(path, source)?;
+        warnings.extend(unverified.iter().map(|(_, note)| note.clone()));
+        let holders = claims.by_task(plan).into_iter().enumerate();
+        let tasks = holders.map(|(task, holder)| Listed::of(plan, task, holder.is_some()));
         let status = Status {
             dialect: source.dialect.name,
             total: plan.tasks.len(),
-            done: plan.tasks.len() - pending.len(),
-            complete: source.is_complete(),
+            done: plan.count_done(),
+            complete: source.is_complete() && unverified.is_empty(),
             boxes: source.boxes(),
             pending,
             ready: plan.keys(&progress.ready),
             blocked: plan.keys(&progress.blocked),
+            skipped: plan.keys(&plan.skipped()),
             claims: held.collect(),
             concerns: &source.concerns,
-            tasks: &plan.tasks,
+            tasks: tasks.collect(),
         };
         common
             .output
@@ -80,10 +117,12 @@ pub fn check(args: &Check) -> Result<Reply> {
             .iter()
             .map(|id| plan.find(id).map_err(|note| text.refuse(note)))
             .collect::<Result<_>>()?;
-        let (mut pending, mut doubts) = (plan.pending(), source.doubts());
+        let (mut pending, mut doubts) = (plan.left(args.skip_optional), source.doubts());
+        let mut unverified = unverified_ticks(args.plan.as_deref(), source)?;
         if !roots.is_empty() {
             let under = plan.under(&roots);
             pending.retain(|&task| under[task]);
+            unverified.retain(|&(task, _)| under[task]);
             let is_asked = |concern: &&Concern| {
                 concern.is_blocking() && plan.named(&concern.task).iter().any(|&task| under[task])
             };
@@ -94,6 +133,7 @@ pub fn check(args: &Check) -> Result<Reply> {
                 .map(Concern::note)
                 .collect();
         }
+        doubts.extend(unverified.into_iter().map(|(_, note)| note));
         let checked = Checked {
             ok: pending.is_empty() && doubts.is_empty(),
             pending: plan.keys(&pending),
@@ -117,19 +157,21 @@ pub fn check(args: &Check) -> Result<Reply> {
             .cloned()
             .chain((!checked.ok).then(|| Note::new(&verdict)))
             .collect();
-        Ok(args
+        let mut reply = args
             .common
             .output
-            .render(&checked, source.warnings.clone(), |_| verdict)?
-            .answer(checked.ok)
-            .because(reasons))
+            .render(&checked, source.warnings.clone(), |_| verdict)?;
+        if !roots.is_empty() {
+            reply = only_about(reply, source, &roots);
+        }
+        Ok(reply.answer(checked.ok).because(reasons))
     })
 }
 
 #[derive(Serialize)]
 struct Shown<'a> {
     #[serde(flatten)]
-    task: &'a Task,
+    task: Listed<'a>,
     is_parent: bool,
     text: String,
 }
@@ -146,7 +188,7 @@ pub fn show(args: &Show) -> Result<Reply> {
             source.show(task).to_owned()
         };
         let shown = Shown {
-            task: &source.plan.tasks[task],
+            task: Listed::of(&source.plan, task, false),
             is_parent: !source.plan.is_leaf(task),
             text,
         };
@@ -154,6 +196,7 @@ pub fn show(args: &Show) -> Result<Reply> {
             .output
             .or(Format::Md)
             .render(&shown, source.warnings.clone(), |shown| shown.text.clone())
+            .map(|reply| only_about(reply, source, &[task]))
     })
 }
 

@@ -3,17 +3,20 @@
 mod args;
 mod claim;
 mod edit;
+mod final_report;
 mod inspect;
 mod quoin;
 mod reconcile;
 mod report;
+mod run;
+mod set_aside;
 
 use std::path::Path;
 use std::process::ExitCode;
 
 use args::{Args, Command, Common};
-use plankit_cli::{Reply, Result};
-use plankit_plan::Source;
+use plankit_cli::{Note, Reply, Result};
+use plankit_plan::{Source, State};
 use plankit_store::Text;
 
 fn main() -> ExitCode {
@@ -22,6 +25,9 @@ fn main() -> ExitCode {
         Some(Command::Status { plan, common }) => inspect::status(plan.as_deref(), &common),
         Some(Command::Tick(args)) => edit::tick(&args),
         Some(Command::Untick(args)) => edit::untick(&args),
+        Some(Command::Skip(args)) => set_aside::mark(&args, State::Skipped),
+        Some(Command::Block(args)) => set_aside::mark(&args, State::Blocked),
+        Some(Command::Run(command)) => run::run(command),
         Some(Command::Check(args)) => inspect::check(&args),
         Some(Command::Show(args)) => inspect::show(&args),
         Some(Command::Lint(args)) => inspect::lint(&args),
@@ -45,4 +51,13 @@ fn reading(
         Source::read(&text.content, common.dialect).map_err(|note| text.refuse(note))?;
     source.warnings.splice(..0, text.warning.clone());
     Ok(answer(&source, &text)?.about(&text.name))
+}
+
+/// Keeps warnings about other tasks off stderr, where they would repeat on every call. The JSON
+/// still has them all.
+fn only_about(mut reply: Reply, source: &Source, tasks: &[usize]) -> Reply {
+    let relevant = source.warnings_about(tasks);
+    let is_unrelated = |note: &Note| source.warnings.contains(note) && !relevant.contains(note);
+    reply.warnings.retain(|note| !is_unrelated(note));
+    reply
 }

@@ -73,7 +73,7 @@ pub fn reconcile(args: &Reconcile) -> Result<Reply> {
         for (at, (task, held)) in plan.tasks.iter().zip(claims.by_task(plan)).enumerate() {
             // A plan has no mark for work under way, so a board that says so is not contradicted.
             let is_under_way = held.is_some() || statuses[at].as_deref() == Some("in_progress");
-            let status = if task.done {
+            let status = if !plan.is_pending(at) {
                 "completed"
             } else if is_under_way {
                 "in_progress"

@@ -1,12 +1,13 @@
 //! `report`: what was found and what comes next, between groups and at the end.
 
 use plankit_cli::{Format, Reply, Result};
-use plankit_markdown::inline::one_line;
-use plankit_plan::{Action, Concern, Graph, Progress, Source, Strategy, brief_list};
+use plankit_plan::{Graph, Progress, Source, brief_list};
 use plankit_state::claims;
 use serde::Serialize;
 
 use crate::args;
+use crate::final_report::FinalReport;
+use crate::inspect::unverified_ticks;
 use crate::reading;
 
 #[derive(Serialize)]
@@ -28,7 +29,7 @@ pub fn report(args: &args::Report) -> Result<Reply> {
         let in_flight = Progress::of(source, &claims).in_flight.len();
         let groups = Graph::of(plan, true)
             .map_err(|note| text.refuse(note))?
-            .groups(Strategy::Adjacent);
+            .groups(args.strategy);
         let finished = groups
             .iter()
             .take_while(|group| group.iter().all(|&task| plan.tasks[task].done))
@@ -40,14 +41,19 @@ pub fn report(args: &args::Report) -> Result<Reply> {
             .filter(|&task| !plan.tasks[task].done)
             .collect();
         let open = plan.pending().len();
-        let (completed, pending) = (plan.tasks.len() - open, open - in_flight);
+        let (completed, pending) = (plan.count_done(), open.saturating_sub(in_flight));
         let boundary =
             finished > 0 && in_flight == 0 && !next.is_empty() && next.len() == upcoming.len();
 
-        let mut lines = vec!["Found:".to_owned()];
+        let unverified = unverified_ticks(args.plan.as_deref(), source)?;
+        let complete = source.is_complete() && unverified.is_empty();
+
+        let mut lines = Vec::new();
         if args.is_final {
-            lines.extend(final_lines(source, args));
+            let found = unverified.into_iter().map(|(_, note)| note.message);
+            lines.push(final_text(source, args, complete, found.collect()));
         } else {
+            lines.push("Found:".to_owned());
             lines.push(match finished.checked_sub(1) {
                 Some(last) => format!(
                     "- Group {finished} complete: {} DONE",
@@ -60,7 +66,7 @@ pub fn report(args: &args::Report) -> Result<Reply> {
             ));
             lines.push(format!("- Plan checkboxes: {completed} ticked\nNext:"));
             lines.push(match &next[..] {
-                [] if source.is_complete() => {
+                [] if complete => {
                     "- Run the full verification, then print the final report".to_owned()
                 }
                 [] => "- Deal with what `plan-ticks check` names".to_owned(),
@@ -74,7 +80,7 @@ pub fn report(args: &args::Report) -> Result<Reply> {
                 "- This is a boundary: after a green verify, refresh the handoff note".to_owned()
             }));
         }
-        let (complete, next, text) = (source.is_complete(), plan.keys(&next), lines.join("\n"));
+        let (next, text) = (plan.keys(&next), lines.join("\n"));
         let report = Report {
             complete,
             boundary,
@@ -93,84 +99,14 @@ pub fn report(args: &args::Report) -> Result<Reply> {
     })
 }
 
-fn final_lines(source: &Source, args: &args::Report) -> Vec<String> {
-    let plan = &source.plan;
-    let (mut clean, mut addressed, mut carried) = (Vec::new(), Vec::new(), Vec::new());
-    let mut raised: Vec<Vec<&Concern>> = vec![Vec::new(); plan.tasks.len()];
-    for concern in source
-        .concerns
-        .iter()
-        .filter(|concern| concern.action != Action::Record)
-    {
-        plan.named(&concern.task)
-            .iter()
-            .take(1)
-            .for_each(|&task| raised[task].push(concern));
-    }
-    for (task, concerns) in raised
-        .iter()
-        .enumerate()
-        .filter(|&(task, _)| plan.tasks[task].done)
-    {
-        clean.extend(concerns.is_empty().then_some(task));
-        addressed.extend(
-            concerns
-                .iter()
-                .any(|concern| concern.resolved)
-                .then_some(task),
-        );
-        carried.extend(
-            concerns
-                .iter()
-                .any(|concern| !concern.resolved && !concern.is_blocking())
-                .then_some(task),
-        );
-    }
-    let list = |tasks: &[usize]| {
-        if tasks.is_empty() {
-            "none".to_owned()
-        } else {
-            plan.keys(tasks).join(", ")
-        }
+fn final_text(source: &Source, args: &args::Report, complete: bool, found: Vec<String>) -> String {
+    let report = FinalReport {
+        complete,
+        skip_optional: false,
+        found,
+        verify: args.verify.as_deref(),
+        result: args.result.as_deref(),
+        next: Vec::new(),
     };
-    let (total, pending, complete) = (plan.tasks.len(), plan.pending(), source.is_complete());
-    let mut lines = vec![
-        if complete {
-            format!("- Plan complete: {total} tasks")
-        } else {
-            format!(
-                "- Plan unfinished: {} of {total} tasks done",
-                total - pending.len()
-            )
-        },
-        format!("- DONE: {}", list(&clean)),
-        format!("- DONE_WITH_CONCERNS (addressed): {}", list(&addressed)),
-        format!("- DONE_WITH_CONCERNS (carried forward): {}", list(&carried)),
-    ];
-    lines.extend((!pending.is_empty()).then(|| format!("- NOT DONE: {}", list(&pending))));
-    lines.extend(
-        source
-            .doubts()
-            .iter()
-            .map(|doubt| format!("- Line {}: {}", doubt.line.unwrap_or(0), doubt.message)),
-    );
-    lines.push(match (&args.verify, &args.result) {
-        (Some(command), result) => {
-            format!(
-                "Verify:\n- {} → {}",
-                one_line(command),
-                result.as_deref().map_or("not run".to_owned(), one_line)
-            )
-        }
-        (None, _) => "Verify:\n- not run".to_owned(),
-    });
-    lines.push(
-        if complete {
-            "Next:\n- Review the combined diff, or finish if each task was reviewed"
-        } else {
-            "Next:\n- Finish what is left"
-        }
-        .to_owned(),
-    );
-    lines
+    report.text(source)
 }

@@ -54,6 +54,9 @@ impl Source<'_> {
                 .partition_point(|entry| entry.head.line.number <= line.number)
                 .checked_sub(1);
             let task = task.filter(|&task| line.index() < self.entries[task].end);
+            if task.is_some_and(|task| self.plan.is_skipped(task)) {
+                continue;
+            }
             report(
                 ProblemKind::Tbd,
                 line.number,
@@ -66,7 +69,7 @@ impl Source<'_> {
             .tasks
             .iter()
             .enumerate()
-            .filter(|&(at, _)| self.plan.is_leaf(at))
+            .filter(|&(at, _)| self.plan.is_leaf(at) && !self.plan.is_skipped(at))
         {
             let prose = || {
                 self.entries[at]

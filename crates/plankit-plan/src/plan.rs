@@ -6,7 +6,7 @@ use plankit_markdown::Note;
 use plankit_markdown::inline::prefix;
 
 use crate::id::Id;
-use crate::{Task, brief_list};
+use crate::{Standing, State, Task, brief_list};
 
 pub const MOST_TASKS: usize = 20_000;
 
@@ -17,6 +17,7 @@ pub struct Plan {
     keys: Vec<String>,
     parents: Vec<Option<usize>>,
     leaves: Vec<bool>,
+    standings: Vec<Standing>,
     /// From each id and key, in lower case.
     index: HashMap<String, Vec<usize>>,
 }
@@ -47,6 +48,10 @@ impl Plan {
             }
         }
         Ok(Self {
+            standings: tasks
+                .iter()
+                .map(|task| Standing::plain(task.done))
+                .collect(),
             tasks,
             keys,
             parents,
@@ -76,11 +81,83 @@ impl Plan {
         self.leaves[task]
     }
 
-    /// The tasks that are not done, in plan order.
+    /// The same plan, with what is marked on each task. Children take on their parent's marks, and
+    /// a parent with no work but skipped children is skipped.
+    pub fn with_standings(mut self, standings: impl IntoIterator<Item = Standing>) -> Self {
+        for (task, mut standing) in (0..self.tasks.len()).zip(standings) {
+            match (self.tasks[task].done, standing.state) {
+                (true, _) => standing.state = State::Done,
+                (false, State::Done) => standing.state = State::Open,
+                _ => {}
+            }
+            if let Some(parent) = self.parent(task) {
+                standing.inherit(&self.standings[parent]);
+            }
+            self.standings[task] = standing;
+        }
+        let mut has_work = self.leaves.clone();
+        for task in (0..self.tasks.len()).rev() {
+            if !has_work[task] && !self.tasks[task].done && !self.has_open_steps(task) {
+                self.standings[task].state = State::Skipped;
+            }
+            if let Some(parent) = self.parent(task) {
+                has_work[parent] |= !self.is_skipped(task);
+            }
+        }
+        self
+    }
+
+    pub fn standing(&self, task: usize) -> &Standing {
+        &self.standings[task]
+    }
+
+    pub fn is_skipped(&self, task: usize) -> bool {
+        self.standings[task].state == State::Skipped
+    }
+
+    /// Whether the task is neither done nor skipped.
+    pub fn is_pending(&self, task: usize) -> bool {
+        !self.tasks[task].done && !self.is_skipped(task)
+    }
+
+    fn has_open_steps(&self, task: usize) -> bool {
+        self.tasks[task].steps.done < self.tasks[task].steps.total
+    }
+
+    /// The tasks that are neither done nor skipped, in plan order.
     pub fn pending(&self) -> Vec<usize> {
-        (0..self.tasks.len())
-            .filter(|&task| !self.tasks[task].done)
-            .collect()
+        let all = 0..self.tasks.len();
+        all.filter(|&task| self.is_pending(task)).collect()
+    }
+
+    pub fn skipped(&self) -> Vec<usize> {
+        let all = 0..self.tasks.len();
+        all.filter(|&task| self.is_skipped(task)).collect()
+    }
+
+    pub fn count_done(&self) -> usize {
+        self.tasks.iter().filter(|task| task.done).count()
+    }
+
+    /// The pending tasks. With `skip_optional`, that leaves out the optional ones, and the parents
+    /// that wait only for those.
+    pub fn left(&self, skip_optional: bool) -> Vec<usize> {
+        let mut left = self.pending();
+        if !skip_optional {
+            return left;
+        }
+        let mut waits_for_optional = vec![false; self.tasks.len()];
+        let mut is_needed = vec![false; self.tasks.len()];
+        for &task in left.iter().rev() {
+            let has_own_work = !waits_for_optional[task] || self.has_open_steps(task);
+            is_needed[task] |= has_own_work && !self.standings[task].optional;
+            if let Some(parent) = self.parent(task) {
+                is_needed[parent] |= is_needed[task];
+                waits_for_optional[parent] |= !is_needed[task];
+            }
+        }
+        left.retain(|&task| is_needed[task]);
+        left
     }
 
     /// Says for each task whether it is one of `roots` or lies under one.

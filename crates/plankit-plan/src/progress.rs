@@ -16,7 +16,7 @@ pub struct Progress<'p> {
     pub in_flight: Vec<(usize, &'p Claim)>,
     /// Unclaimed leaves whose prerequisites are done.
     pub ready: Vec<usize>,
-    /// Leaves that must wait.
+    /// Leaves that must wait, for other tasks or for a person.
     pub blocked: Vec<usize>,
     /// Why the tasks have no valid order, if they have none. Then nothing is ready.
     pub stuck: Option<Note>,
@@ -31,7 +31,9 @@ impl<'p> Progress<'p> {
             .pending()
             .into_iter()
             .filter(|&task| plan.is_leaf(task) && held[task].is_none());
-        let (ready, blocked) = leaves.partition(|task| free.binary_search(task).is_ok());
+        let (ready, blocked) = leaves.partition(|task| {
+            free.binary_search(task).is_ok() && plan.standing(*task).is_for_an_agent()
+        });
         let in_flight = held
             .iter()
             .enumerate()
@@ -50,7 +52,7 @@ impl<'p> Progress<'p> {
     pub fn markdown(&self, now: u64) -> String {
         let plan = &self.source.plan;
         let (pending, total, boxes) = (plan.pending(), plan.tasks.len(), self.source.boxes());
-        let done = total - pending.len();
+        let done = plan.count_done();
         let filled = done * BAR / total;
         let mut out = format!(
             "`{}{}` {done}/{total} tasks done",
@@ -85,6 +87,11 @@ impl<'p> Progress<'p> {
         };
         list(&mut out, "In flight", &self.in_flight, claimed);
         list(&mut out, "Next", &self.ready, |&task| name(task));
+        let mut for_a_person = self.blocked.clone();
+        for_a_person.retain(|&task| !plan.standing(task).is_for_an_agent());
+        list(&mut out, "Manual or blocked", &for_a_person, |&task| {
+            name(task)
+        });
         if !self.blocked.is_empty() {
             writeln!(out, "\nWaiting: {}", brief_list(&plan.keys(&self.blocked))).ok();
         } else if self.ready.is_empty() && self.in_flight.is_empty() {

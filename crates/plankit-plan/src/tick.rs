@@ -2,12 +2,22 @@
 
 use plankit_markdown::{Checkbox, Edits, Note, inline};
 
-use crate::Source;
 use crate::dialect::{Mark, quoin};
+use crate::{Source, set_aside};
 
 impl Source<'_> {
     /// The text with these tasks done, or open.
     pub fn set_done(&self, tasks: &[usize], done: bool) -> Result<String, Note> {
+        self.set_marks(tasks, done, false)
+    }
+
+    /// Either way, the tasks lose the note of a `skip` or a `block`.
+    pub(crate) fn set_marks(
+        &self,
+        tasks: &[usize],
+        done: bool,
+        with_steps: bool,
+    ) -> Result<String, Note> {
         let mut edits = Edits::new(&self.doc);
         for entry in tasks.iter().map(|&task| &self.entries[task]) {
             let content = entry.head.line.content;
@@ -37,6 +47,10 @@ impl Source<'_> {
                     }
                 }
             }
+            for step in entry.steps.iter().filter(|_| with_steps) {
+                set_box(&mut edits, *step, done);
+            }
+            set_aside::remove_note(&mut edits, &entry.head.line);
         }
         let edited = edits.apply();
         self.confirm(&edited, tasks, done)?;

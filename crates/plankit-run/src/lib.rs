@@ -1,1 +1,56 @@
-//! The rules of a run: what begins, what is ticked, and when it stops.
+//! The rules of a run: which task may begin, what counts as finished, and when to stop.
+//!
+//! An attempt at a task is [`begin`], then an agent, then [`finish`]. Only `finish` ticks, and only
+//! on evidence. A whole run is [`Running::start`], a [`next_pass`] for each call of make, and
+//! [`Running::end`]. Every step reads the plan and the [`Record`] afresh under the plan's lock, so
+//! a run may be killed between any two of them.
+//!
+//! ```
+//! use plankit_agent::{Outcome, Report};
+//! use plankit_run::{Beginning, Settings, Verdict};
+//!
+//! let folder = tempfile::tempdir()?;
+//! let plan = folder.path().join("plan.md");
+//! std::fs::write(&plan, "- [ ] T1 Write hive.txt\n")?;
+//! let settings = Settings::new(&plan, folder.path())?;
+//!
+//! assert!(matches!(plankit_run::begin(&settings, "T1")?, Beginning::Begun(_)));
+//! let claims_success = Report::new(Outcome::Done, None);
+//! let finished = plankit_run::finish(&settings, "T1", &claims_success)?;
+//! assert_eq!(finished.result.outcome, Verdict::Unchanged);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod attempt;
+mod begin;
+mod brief;
+mod choice;
+mod concerns;
+mod desk;
+mod evidence;
+mod files;
+mod finish;
+mod matching;
+mod outsiders;
+mod parents;
+mod pass;
+mod record;
+mod recover;
+mod roster;
+mod run;
+mod settings;
+mod stopping;
+mod summary;
+mod verify;
+
+pub use attempt::{Attempt, AttemptResult, Verdict};
+pub use begin::{Beginning, Begun, begin};
+pub use choice::preview;
+pub use finish::{Finished, finish};
+pub use outsiders::{abandon, is_agent_of, settle, unverified_ticks};
+pub use pass::{Pass, next_pass};
+pub use record::Record;
+pub use run::{Running, end};
+pub use settings::{Settings, Verification};
+pub use stopping::cost;
+pub use summary::Summary;

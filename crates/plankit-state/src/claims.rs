@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use plankit_markdown::Note;
-use plankit_plan::{Claims, Plan};
+use plankit_plan::{Claim, Claims, Plan};
 use plankit_store::{Error, Locked, Result, Text, resolve};
+use serde::Deserialize;
 
 /// Seconds since 1970, the clock that claims are kept in.
 pub fn now() -> u64 {
@@ -40,11 +41,42 @@ pub fn in_force(path: &Path, plan: &Plan) -> Result<Claims> {
     Ok(claims)
 }
 
-/// As [`in_force`], for a reader: a piped plan has no claims, and an unreadable file is only a warning.
+/// The record of the plan's runs, `.plankit/PLAN/record.json` beside the real plan.
+pub fn run_record(plan: &Path) -> Result<PathBuf> {
+    let plan = resolve(plan)?;
+    let name = plan.file_name().unwrap_or_default();
+    Ok(plan
+        .with_file_name(".plankit")
+        .join(name)
+        .join("record.json"))
+}
+
+/// As [`in_force`], with the claims on the tasks that a run has begun.
+///
+/// A run keeps those in its record, which git does not see, so that an agent cannot commit them.
+pub fn with_begun(path: &Path, plan: &Plan) -> Result<Claims> {
+    #[derive(Deserialize)]
+    struct Record {
+        claims: Vec<Claim>,
+    }
+
+    let (mut claims, record) = (in_force(path, plan)?, run_record(path)?);
+    let bytes = match std::fs::read(&record) {
+        Err(_) if !record.exists() => return Ok(claims),
+        read => read.map_err(|error| Error::io(&record, "read", &error))?,
+    };
+    let begun: Record = serde_json::from_slice(&bytes)
+        .map_err(|error| Error::in_file(record.display(), Note::new(error.to_string())))?;
+    claims.claims.extend(begun.claims);
+    claims.prune(plan, now());
+    Ok(claims)
+}
+
+/// As [`with_begun`], for a reader: a piped plan has no claims, and an unreadable file is only a warning.
 pub fn shown(path: Option<&Path>, plan: &Plan, warnings: &mut Vec<Note>) -> Claims {
     let claims = path
         .filter(|path| path.is_file())
-        .map(|path| in_force(path, plan))
+        .map(|path| with_begun(path, plan))
         .transpose();
     claims
         .inspect_err(|error| warnings.push(Note::new(error.to_string())))

@@ -5,6 +5,7 @@ mod control;
 mod dialects;
 mod fences;
 mod races;
+mod states;
 mod ticks;
 
 use plankit_tests::Project;

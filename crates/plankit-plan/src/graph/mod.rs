@@ -2,6 +2,7 @@
 
 mod edges;
 mod groups;
+mod make;
 mod precedence;
 
 use std::collections::HashSet;
@@ -52,22 +53,28 @@ impl<'p> Graph<'p> {
 
     /// The graph of the pending tasks, or of `all`.
     pub fn of(plan: &'p Plan, all: bool) -> Result<Self, Note> {
+        Self::among(plan, |task| match all {
+            true => !plan.is_skipped(task),
+            false => plan.is_pending(task),
+        })
+    }
+
+    /// The graph of the chosen leaves.
+    pub fn among(plan: &'p Plan, is_chosen: impl Fn(usize) -> bool) -> Result<Self, Note> {
         // The order is settled over the whole plan, so that it cannot change under a worker as others finish.
         let mut warnings = Vec::new();
         let (mut edges, mut order) = edges::settle(plan, &mut warnings)?;
         let mut included = vec![false; plan.tasks.len()];
         for task in (0..included.len()).rev() {
-            included[task] |= plan.is_leaf(task) && (all || !plan.tasks[task].done);
+            included[task] |= plan.is_leaf(task) && is_chosen(task);
             if let Some(parent) = plan.parent(task) {
                 included[parent] |= included[task];
             }
         }
         // Each warning stands at its task's line, and a finished task's order no longer matters.
-        let finished: HashSet<usize> = plan
-            .tasks
-            .iter()
-            .filter(|task| task.done && !all)
-            .map(|task| task.line)
+        let finished: HashSet<usize> = (0..included.len())
+            .filter(|&task| !is_chosen(task))
+            .map(|task| plan.tasks[task].line)
             .collect();
         warnings.retain(|note| note.line.is_none_or(|line| !finished.contains(&line)));
         order.retain(|&task| included[task]);

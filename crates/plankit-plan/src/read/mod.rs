@@ -12,13 +12,14 @@ mod recover;
 mod references;
 mod remarks;
 mod routes;
+mod tags;
 mod unread;
 
 use plankit_markdown::{Checkbox, Document, Line, Note, inline};
 
 use crate::dialect::{DIALECTS, Dialect, Head, Mark, quoin};
 use crate::plan::{self, Plan};
-use crate::{Concern, Tally, Task, concern};
+use crate::{Concern, Tally, Task, concern, set_aside};
 pub(crate) use declared::{Claim, claims};
 use fields::Fields;
 
@@ -66,6 +67,7 @@ impl<'a> Source<'a> {
     /// Reads a plan in the `given` dialect, or in the first that fits. A text with no task is refused.
     pub fn read(text: &'a str, given: Option<&'static Dialect>) -> Result<Self, Note> {
         let mut doc = Document::commonmark(text);
+        set_aside::hide_notes(&mut doc);
         let (dialect, candidates) = choose(&mut doc, given)?;
         let mut warnings = doc.notes.clone();
         let (heads, mut unread) = recover::real_heads(&mut doc, candidates, &mut warnings);
@@ -78,7 +80,8 @@ impl<'a> Source<'a> {
             .map(|(entry, position)| task(entry, position))
             .collect();
         outline::arrange(&doc, dialect, &entries, &mut tasks);
-        let mut plan = Plan::new(tasks)?;
+        let standings = entries.iter().map(|entry| tags::standing(&doc, entry));
+        let mut plan = Plan::new(tasks)?.with_standings(standings);
 
         let fields: Vec<Fields> = entries
             .iter()
@@ -116,6 +119,7 @@ impl<'a> Source<'a> {
     /// Each task's id and whether it is done, without the work of a full reading.
     pub(crate) fn states(text: &str, given: Option<&'static Dialect>) -> Vec<(String, bool)> {
         let mut doc = Document::commonmark(text);
+        set_aside::hide_notes(&mut doc);
         let candidates = choose(&mut doc, given)
             .map(|(_, heads)| heads)
             .unwrap_or_default();

@@ -208,6 +208,9 @@ impl Tasks<'_> {
 pub(super) fn oddities(doc: &Document, entries: &[Entry], plan: &Plan) -> Vec<Note> {
     let mut notes = Vec::new();
     for (at, (entry, task)) in entries.iter().zip(&plan.tasks).enumerate() {
+        if plan.is_skipped(at) {
+            continue;
+        }
         let mut warn = |line, message| notes.push(Note::at(line, message));
         let boxes = entry
             .lines(doc)

@@ -2,9 +2,9 @@
 //!
 //! Titles never enter it, and ids only as quoted words, so nothing in a plan can become a command.
 
-use plankit_cli::shell_quote;
 use plankit_markdown::inline;
-use plankit_plan::{Graph, Strategy};
+
+use super::{Graph, Strategy};
 
 const PREAMBLE: &str = "\
 # Each task runs `$(PLANKIT_RUN) ID`, and each parent `$(PLANKIT_FINISH) ID` after its last child.
@@ -13,7 +13,20 @@ PLANKIT_FINISH ?= :
 .DEFAULT_GOAL := plankit-all
 ";
 
-pub fn rules(graph: &Graph, strategy: Strategy) -> String {
+impl Graph<'_> {
+    /// Rules that run each task once those that it waits for have succeeded.
+    pub fn makefile(&self, strategy: Strategy) -> String {
+        rules(self, strategy)
+    }
+}
+
+/// An id as one word of a recipe, safe from both make and its shell.
+fn recipe_word(id: &str) -> String {
+    let escaped = inline::one_line(id).replace('\'', r"'\''");
+    format!("'{}'", escaped.replace('$', "$$"))
+}
+
+fn rules(graph: &Graph, strategy: Strategy) -> String {
     let plan = graph.plan;
     let target = |task: usize| {
         let is_safe = |c: char| c.is_ascii_alphanumeric() || ".-@".contains(c);
@@ -27,7 +40,16 @@ pub fn rules(graph: &Graph, strategy: Strategy) -> String {
         format!("plankit-task-{}", escaped.collect::<String>())
     };
     // A parent whose children are all done is still to be finished.
-    let has_rule = |task: usize| graph.includes(task) || !plan.tasks[task].done;
+    let mut omits_work = vec![false; plan.tasks.len()];
+    for task in plan.pending() {
+        if plan.is_leaf(task) && !graph.includes(task) {
+            omits_work[task] = true;
+            plan.ancestors(task)
+                .for_each(|parent| omits_work[parent] = true);
+        }
+    }
+    let has_rule =
+        |task: usize| graph.includes(task) || (plan.is_pending(task) && !omits_work[task]);
     let mut needs: Vec<Vec<String>> = vec![Vec::new(); plan.tasks.len()];
     graph
         .edges
@@ -61,7 +83,7 @@ pub fn rules(graph: &Graph, strategy: Strategy) -> String {
         }
     }
     for &task in &tasks {
-        let id = shell_quote(&inline::one_line(plan.key(task))).replace('$', "$$");
+        let id = recipe_word(plan.key(task));
         if plan.is_leaf(task) {
             rule(
                 target(task),

@@ -1,0 +1,124 @@
+//! The last report on a plan, which `report --final`, `end` and a run all print.
+
+use plankit_markdown::inline::one_line;
+use plankit_plan::{Action, Source};
+
+/// What is known besides the plan itself.
+pub struct FinalReport<'r> {
+    pub complete: bool,
+    pub skip_optional: bool,
+    /// Further items for the Found list.
+    pub found: Vec<String>,
+    pub verify: Option<&'r str>,
+    pub result: Option<&'r str>,
+    /// What a person should do, if more is known than that work is left.
+    pub next: Vec<String>,
+}
+
+/// The finished tasks, by what became of their concerns.
+#[derive(Default)]
+struct Finished {
+    clean: Vec<usize>,
+    addressed: Vec<usize>,
+    carried: Vec<usize>,
+}
+
+impl FinalReport<'_> {
+    pub fn text(&self, source: &Source) -> String {
+        let sections = [
+            section("Found", &self.findings(source)),
+            section("Verify", &[self.verification()]),
+            section("Next", &self.next_steps()),
+        ];
+        sections.join("\n")
+    }
+
+    fn findings(&self, source: &Source) -> Vec<String> {
+        let plan = &source.plan;
+        let total = plan.tasks.len();
+        let done = plan.count_done();
+        let finished = Finished::of(source);
+        let mut items = vec![match self.complete {
+            true => format!("Plan complete: {total} tasks"),
+            false => format!("Plan unfinished: {done} of {total} tasks done"),
+        }];
+        for (label, tasks) in [
+            ("DONE", finished.clean),
+            ("DONE_WITH_CONCERNS (addressed)", finished.addressed),
+            ("DONE_WITH_CONCERNS (carried forward)", finished.carried),
+        ] {
+            items.push(listed(source, label, &tasks).unwrap_or(format!("{label}: none")));
+        }
+
+        let left = plan.left(self.skip_optional);
+        let mut optional = plan.pending();
+        optional.retain(|task| left.binary_search(task).is_err());
+        items.extend(listed(source, "SKIPPED", &plan.skipped()));
+        items.extend(listed(source, "OPTIONAL, NOT DONE", &optional));
+        items.extend(listed(source, "NOT DONE", &left));
+        for doubt in source.doubts() {
+            items.push(format!(
+                "Line {}: {}",
+                doubt.line.unwrap_or(0),
+                doubt.message
+            ));
+        }
+        items.extend(self.found.iter().cloned());
+        items
+    }
+
+    fn verification(&self) -> String {
+        match self.verify {
+            Some(command) => format!("{command} → {}", self.result.unwrap_or("not run")),
+            None => "not run".to_owned(),
+        }
+    }
+
+    fn next_steps(&self) -> Vec<String> {
+        let usual = match self.complete {
+            _ if !self.next.is_empty() => return self.next.clone(),
+            true => "Review the combined diff, or finish if each task was reviewed",
+            false => "Finish what is left",
+        };
+        vec![usual.to_owned()]
+    }
+}
+
+impl Finished {
+    fn of(source: &Source) -> Self {
+        let plan = &source.plan;
+        let mut raised = vec![Vec::new(); plan.tasks.len()];
+        for concern in &source.concerns {
+            if let Some(&task) = plan.named(&concern.task).first()
+                && concern.action != Action::Record
+            {
+                raised[task].push(concern);
+            }
+        }
+        let mut finished = Self::default();
+        for (task, concerns) in raised.iter().enumerate() {
+            if !plan.tasks[task].done {
+                continue;
+            }
+            if concerns.is_empty() {
+                finished.clean.push(task);
+            }
+            if concerns.iter().any(|concern| concern.resolved) {
+                finished.addressed.push(task);
+            }
+            if concerns.iter().any(|c| !c.resolved && !c.is_blocking()) {
+                finished.carried.push(task);
+            }
+        }
+        finished
+    }
+}
+
+fn listed(source: &Source, label: &str, tasks: &[usize]) -> Option<String> {
+    (!tasks.is_empty()).then(|| format!("{label}: {}", source.plan.keys(tasks).join(", ")))
+}
+
+fn section(heading: &str, items: &[String]) -> String {
+    let items = items.iter().map(|item| format!("\n- {}", one_line(item)));
+    format!("{heading}:{}", items.collect::<String>())
+}

@@ -1,0 +1,79 @@
+//! `log`: every attempt that was made at a plan's tasks.
+
+use std::path::Path;
+
+use plankit_cli::{Error, Reply, Result};
+use plankit_run::{Attempt, AttemptResult, Record};
+use serde::Serialize;
+
+use super::{args, plan_file};
+
+#[derive(Serialize)]
+struct Log<'a> {
+    version: u32,
+    cost_usd: Option<f64>,
+    attempts: Vec<Entry<'a>>,
+}
+
+#[derive(Serialize)]
+struct Entry<'a> {
+    task: &'a str,
+    title: &'a str,
+    #[serde(flatten)]
+    result: &'a AttemptResult,
+    log: &'a Path,
+    started: u64,
+    run: Option<&'a str>,
+}
+
+pub fn log(args: &args::Log) -> Result<Reply> {
+    let plan = plan_file(&args.plan)?;
+    plan.metadata()
+        .map_err(|error| Error::io(plan, "read", &error))?;
+    let record = Record::of(plan)?;
+    let mut attempts: Vec<&Attempt> = record.attempts.iter().collect();
+    if !args.ids.is_empty() {
+        attempts.retain(|one| args.ids.iter().any(|id| id.eq_ignore_ascii_case(&one.task)));
+    }
+    let log = Log {
+        version: record.version,
+        cost_usd: plankit_run::cost(attempts.iter().copied()),
+        attempts: attempts.into_iter().map(entry).collect(),
+    };
+    args.output.render(&log, Vec::new(), markdown)
+}
+
+fn entry(attempt: &Attempt) -> Entry<'_> {
+    Entry {
+        task: &attempt.task,
+        title: &attempt.title,
+        result: &attempt.result,
+        log: &attempt.log,
+        started: attempt.started,
+        run: attempt.run.as_deref(),
+    }
+}
+
+fn markdown(log: &Log) -> String {
+    if log.attempts.is_empty() {
+        return "No task has been attempted.".to_owned();
+    }
+    let mut lines: Vec<String> = log.attempts.iter().map(item).collect();
+    lines.extend(log.cost_usd.map(|cost| format!("\nCost: ${cost:.2}")));
+    lines.join("\n")
+}
+
+fn item(entry: &Entry) -> String {
+    let result = entry.result;
+    let mut line = format!("- Task {}: {}", entry.task, result.outcome.name());
+    line.extend(result.seconds.map(|seconds| format!(", {seconds:.0} s")));
+    line.extend(result.cost_usd.map(|cost| format!(", ${cost:.2}")));
+    line.extend(
+        result
+            .commit
+            .as_ref()
+            .map(|commit| format!(", commit {commit:.7}")),
+    );
+    line.extend(result.reason.as_ref().map(|reason| format!(" ({reason})")));
+    line
+}

@@ -1,0 +1,126 @@
+//! The options of `run-plan.sh`, and the settings that they make together with plankit.toml.
+
+use std::path::{Path, PathBuf};
+
+use plankit_agent::{Agent, Role, parse_duration};
+use plankit_cli::{Error, Result};
+use plankit_run::Settings;
+use plankit_store::Config;
+
+use super::{current_folder, plan_file};
+
+/// What a named agent gets unless the user says otherwise. `-- COMMAND` gets one attempt, untimed.
+const ATTEMPTS: u32 = 3;
+const TIMEOUT_SECONDS: u64 = 60 * 60;
+
+/// The opening comment of `bin/run-plan.sh` describes these.
+#[derive(Debug, clap::Args)]
+pub struct Options {
+    /// The script that makes the passes.
+    #[arg(long, hide = true)]
+    pub driver: PathBuf,
+    pub plan: PathBuf,
+    #[arg(long, value_name = "NAME", conflicts_with = "command")]
+    agent: Option<String>,
+    #[arg(long, value_name = "NAME")]
+    model: Option<String>,
+    #[arg(short, long, value_name = "N", default_value = "1", value_parser = count)]
+    jobs: u32,
+    #[arg(long, value_name = "CMD", allow_hyphen_values = true)]
+    verify: Option<String>,
+    #[arg(long, value_name = "N", value_parser = count)]
+    attempts: Option<u32>,
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    timeout: Option<u64>,
+    #[arg(long, value_name = "USD", value_parser = dollars)]
+    budget: Option<f64>,
+    #[arg(long)]
+    wait: bool,
+    #[arg(long, value_name = "ID,...", value_delimiter = ',')]
+    only: Vec<String>,
+    #[arg(long, value_name = "N", value_parser = count)]
+    next: Option<u32>,
+    #[arg(long)]
+    skip_optional: bool,
+    #[arg(long)]
+    allow_unchanged: bool,
+    #[arg(long)]
+    in_place: bool,
+    #[arg(long, value_name = "DIR")]
+    logs: Option<PathBuf>,
+    #[arg(long)]
+    pub dry_run: bool,
+    #[arg(last = true)]
+    command: Vec<String>,
+}
+
+fn count(text: &str) -> Result<u32, &'static str> {
+    let number = text.parse().ok().filter(|&number| number > 0);
+    number.ok_or("it takes a whole number from 1")
+}
+
+fn dollars(text: &str) -> Result<f64, &'static str> {
+    let amount = text.trim_start_matches('$').parse::<f64>().ok();
+    let amount = amount.filter(|amount| amount.is_finite() && *amount > 0.0);
+    amount.ok_or("give an amount above zero, such as 5 or 0.50")
+}
+
+impl Options {
+    /// A flag beats the file.
+    pub fn settings(&self, config: &Config) -> Result<Settings> {
+        let folder = current_folder()?;
+        let mut settings = Settings::new(plan_file(&self.plan)?, &folder)?;
+        set_verification(&mut settings, self.verify.as_deref(), config);
+        settings.allow.clone_from(&config.allow);
+        self.set_agent(&mut settings, config)?;
+
+        let is_named = self.command.is_empty();
+        let attempts = self.attempts.or(config.attempts);
+        settings.attempts = attempts.unwrap_or(if is_named { ATTEMPTS } else { 1 });
+        let timeout = self.timeout.or(config.timeout);
+        settings.timeout_seconds = timeout.or(is_named.then_some(TIMEOUT_SECONDS));
+        if let Some(logs) = &self.logs {
+            settings.logs = folder.join(logs);
+        }
+        settings.jobs = self.jobs;
+        settings.budget_usd = self.budget;
+        settings.wait = self.wait;
+        settings.only.clone_from(&self.only);
+        settings.next = self.next.map(|count| count as usize);
+        settings.skip_optional = self.skip_optional;
+        settings.allow_unchanged = self.allow_unchanged;
+        Ok(settings)
+    }
+
+    fn set_agent(&self, settings: &mut Settings, config: &Config) -> Result<()> {
+        settings.model.clone_from(&self.model);
+        if !self.command.is_empty() {
+            settings.agent = Some(Agent::Command(self.command.clone()));
+            return Ok(());
+        }
+        match config.choose(Role::Implementer, self.agent.as_deref())? {
+            Some(choice) => {
+                settings.agent = Some(choice.agent);
+                settings.model = settings.model.take().or(choice.model);
+                Ok(())
+            }
+            None if self.dry_run => Ok(()),
+            None => Err(Error::input(
+                "no agent is given; run it as `run-plan.sh PLAN --agent claude` or \
+                 `run-plan.sh PLAN -- COMMAND...`, or set agent in plankit.toml",
+            )),
+        }
+    }
+}
+
+/// The flag's command runs in the current folder, and the file's in the file's folder. An empty flag
+/// turns the verification off.
+pub fn set_verification(settings: &mut Settings, flag: Option<&str>, config: &Config) {
+    let here = settings.folder.clone();
+    let root = config.path.as_deref().and_then(Path::parent);
+    match (flag, &config.verify) {
+        (Some(""), _) | (None, None) => {}
+        (Some(command), _) => settings.verify_with(command, &here),
+        (None, Some(command)) => settings.verify_with(command, root.unwrap_or(&here)),
+    }
+}

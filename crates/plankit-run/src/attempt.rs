@@ -1,0 +1,200 @@
+//! One agent's try at one task, as it is stored.
+
+use std::path::PathBuf;
+
+use plankit_agent::{Denial, Outcome, Report, Tokens};
+use plankit_work::Snapshot;
+use serde::{Deserialize, Serialize};
+
+use crate::settings::Verification;
+
+/// How an attempt ended: as its agent did, or with the check that its work failed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Verdict {
+    /// It has begun, and has not been judged.
+    #[default]
+    Running,
+    /// The task was ticked.
+    Done,
+    Blocked,
+    Failed,
+    Stalled,
+    Limit,
+    Timeout,
+    Interrupted,
+    /// The task was reworded, deleted or skipped while the agent worked.
+    Changed,
+    /// A fix-now concern is open.
+    Concern,
+    /// The task names files to write, and nothing changed.
+    Unchanged,
+    /// The agent was denied a command, and no verification makes up for that.
+    Denied,
+    /// The verification did not pass.
+    Unverified,
+}
+
+impl Verdict {
+    /// The word that the JSON has for it.
+    pub fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+}
+
+impl From<Outcome> for Verdict {
+    fn from(outcome: Outcome) -> Self {
+        match outcome {
+            Outcome::Done => Self::Done,
+            Outcome::Blocked => Self::Blocked,
+            Outcome::Failed => Self::Failed,
+            Outcome::Stalled => Self::Stalled,
+            Outcome::Limit => Self::Limit,
+            Outcome::Timeout => Self::Timeout,
+            Outcome::Interrupted => Self::Interrupted,
+        }
+    }
+}
+
+/// What an attempt's end means for the task's further attempts in the same run.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Retry {
+    /// It uses up one of the task's attempts.
+    #[default]
+    Counted,
+    /// The task was not at fault, so it uses up none.
+    Free,
+    /// Only a person can help, so there is no further attempt.
+    Never,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Attempt {
+    /// Its place among all the attempts on the plan, from 1.
+    pub number: usize,
+    /// The task's id when the attempt began.
+    pub task: String,
+    pub title: String,
+    /// Seconds since 1970.
+    pub started: u64,
+    pub log: PathBuf,
+    pub run: Option<String>,
+    pub result: AttemptResult,
+    /// The task, in the [`crate::roster::Roster`].
+    pub(crate) serial: u32,
+    pub(crate) retry: Retry,
+    /// The end of what the agent or the verification printed, for the next attempt's brief.
+    pub(crate) output: String,
+    /// What judging it will need. Once it is judged, this is dropped.
+    pub(crate) terms: Option<Terms>,
+}
+
+/// What is known of an attempt once it is judged.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct AttemptResult {
+    pub outcome: Verdict,
+    pub reason: Option<String>,
+    pub seconds: Option<f64>,
+    pub cost_usd: Option<f64>,
+    pub commit: Option<String>,
+    pub model: Option<String>,
+    pub session_id: Option<String>,
+    pub tokens: Option<Tokens>,
+    pub denied: Vec<Denial>,
+    /// The verification ran, and passed.
+    pub verified: bool,
+    /// What a person should know about the work, though it did not keep the task open.
+    pub remarks: Vec<String>,
+}
+
+impl AttemptResult {
+    /// The agent's own account, before any check.
+    pub(crate) fn reported(report: &Report) -> Self {
+        Self {
+            outcome: report.outcome.into(),
+            reason: report.reason.clone(),
+            seconds: report.seconds,
+            cost_usd: report.cost_usd,
+            model: report.model.clone(),
+            session_id: report.session_id.clone(),
+            tokens: report.tokens,
+            denied: report.denied.clone(),
+            ..Self::default()
+        }
+    }
+}
+
+/// What was fixed when an attempt began, so that its agent cannot move the goal.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Terms {
+    pub owner: String,
+    /// The name that all its processes carry.
+    pub mark: String,
+    /// A digest of the task's title and steps.
+    pub wording: String,
+    pub folder: PathBuf,
+    pub files: Vec<String>,
+    pub creates: Vec<String>,
+    pub verify: Option<Verification>,
+    pub allow_unchanged: bool,
+    pub before: Snapshot,
+    /// Another task was under way in the same folder at some time.
+    pub beside_others: bool,
+}
+
+/// Why an attempt earns no tick.
+#[derive(Clone, Debug)]
+pub(crate) struct Failure {
+    pub verdict: Verdict,
+    pub reason: String,
+    pub output: String,
+    pub retry: Retry,
+}
+
+impl Failure {
+    pub fn new(verdict: Verdict, reason: impl Into<String>) -> Self {
+        Self {
+            verdict,
+            reason: reason.into(),
+            output: String::new(),
+            retry: Retry::Counted,
+        }
+    }
+
+    pub fn with_output(self, output: String) -> Self {
+        Self { output, ..self }
+    }
+
+    pub fn retry(self, retry: Retry) -> Self {
+        Self { retry, ..self }
+    }
+}
+
+impl Attempt {
+    pub fn is_open(&self) -> bool {
+        self.terms.is_some()
+    }
+
+    /// The line that a run prints when the attempt begins.
+    pub(crate) fn announcement(task: &str, title: &str) -> String {
+        format!("start  {task}: {title}")
+    }
+
+    pub(crate) fn fail(&mut self, failure: Failure) {
+        self.result.outcome = failure.verdict;
+        self.result.reason = Some(failure.reason);
+        self.output = failure.output;
+        self.retry = failure.retry;
+        self.terms = None;
+    }
+
+    pub(crate) fn succeed(&mut self) {
+        self.result.outcome = Verdict::Done;
+        self.result.reason = None;
+        self.terms = None;
+    }
+}

@@ -1,0 +1,98 @@
+//! All that an implementer is told.
+
+use plankit_plan::{Action, Concern, Source};
+
+use crate::Settings;
+use crate::attempt::{Attempt, Verdict};
+
+const INSTRUCTIONS: &str =
+    include_str!("../../../skills/executing-plans/references/implementer.md");
+/// Of the concerns that other tasks carry, only the latest are shown.
+const MOST_CARRIED: usize = 20;
+
+pub(crate) fn write(
+    settings: &Settings,
+    source: &Source,
+    task: usize,
+    last_attempt: Option<&Attempt>,
+) -> String {
+    let sections = [
+        Some(INSTRUCTIONS.to_owned()),
+        Some(this_run(settings, source.plan.key(task))),
+        Some(format!(
+            "# From the plan\n\n{}",
+            source.show_with_context(task)
+        )),
+        own_concerns(source, task),
+        carried_concerns(source, task),
+        last_attempt.and_then(last_failure),
+    ];
+    let sections: Vec<&str> = sections.iter().flatten().map(|s| s.trim_end()).collect();
+    sections.join("\n\n") + "\n"
+}
+
+fn this_run(settings: &Settings, id: &str) -> String {
+    let mut lines = vec![
+        "# This run\n".to_owned(),
+        format!("- Your task: {id}, which is the last one quoted below"),
+        format!("- The plan: {}", settings.plan.display()),
+    ];
+    if let Some(verify) = &settings.verify {
+        lines.push(format!("- The verification: `{}`", verify.command));
+        if verify.folder != settings.folder {
+            lines.push(format!("- It is run in: {}", verify.folder.display()));
+        }
+    }
+    if settings.jobs > 1 || settings.run.is_none() {
+        lines.push(
+            "- Other tasks may be under way in this folder, so write only the files that yours \
+             lists. If you need another, stop and say which."
+                .to_owned(),
+        );
+    }
+    lines.join("\n")
+}
+
+fn own_concerns(source: &Source, task: usize) -> Option<String> {
+    let open = source.concerns_of(task).filter(|c| c.is_blocking());
+    let items: String = open.map(item).collect();
+    (!items.is_empty()).then(|| {
+        format!("# Concerns to fix\n\nThe task is not ticked while these are open.\n\n{items}")
+    })
+}
+
+fn carried_concerns(source: &Source, task: usize) -> Option<String> {
+    let id = &source.plan.tasks[task].id;
+    let mut carried: Vec<&Concern> = source.concerns.iter().collect();
+    carried.retain(|concern| {
+        let is_own = concern.is_blocking() && concern.task.eq_ignore_ascii_case(id);
+        !concern.resolved && concern.action != Action::Record && !is_own
+    });
+    let latest = &carried[carried.len().saturating_sub(MOST_CARRIED)..];
+    let items: String = latest.iter().copied().map(item).collect();
+    (!items.is_empty())
+        .then(|| format!("# Other open concerns\n\nTake care not to make these worse.\n\n{items}"))
+}
+
+fn item(concern: &Concern) -> String {
+    let Concern {
+        task, kind, text, ..
+    } = concern;
+    format!("- Raised on task {task}, about {kind}: {text}\n")
+}
+
+fn last_failure(attempt: &Attempt) -> Option<String> {
+    let reason = attempt.result.reason.as_ref()?;
+    if attempt.result.outcome == Verdict::Done {
+        return None;
+    }
+    let mut text = format!(
+        "# The last attempt\n\nIt was not accepted, because {reason}. Whatever it wrote is still \
+         there, so look at that first.\n"
+    );
+    if !attempt.output.is_empty() {
+        text.push_str("\nIts output ended as follows.\n\n");
+        text.extend(attempt.output.lines().map(|line| format!("    | {line}\n")));
+    }
+    Some(text)
+}

@@ -1,0 +1,94 @@
+//! The concerns that an agent reports, and those that keep its task open.
+
+use plankit_agent::Report;
+use plankit_markdown::inline;
+use plankit_plan::{Action, Concern, ConcernKind};
+use plankit_store::Result;
+
+use crate::attempt::{Failure, Retry, Verdict};
+use crate::desk::Desk;
+
+/// More than this from one attempt are joined into one, so that the plan stays readable.
+const MOST_LISTED: usize = 20;
+const LONGEST: usize = 500;
+
+/// The report's concerns with their kinds, the fix-now ones first.
+fn reported(report: &Report) -> Vec<(ConcernKind, String)> {
+    let mut concerns = Vec::new();
+    for concern in &report.concerns {
+        let kind = concern.kind.as_deref().and_then(ConcernKind::named);
+        let text = inline::shorten(&inline::one_line(&concern.text), LONGEST);
+        let text = if text.is_empty() {
+            "no detail was given".to_owned()
+        } else {
+            text
+        };
+        concerns.push((kind.unwrap_or(ConcernKind::UNSTATED), text));
+    }
+    concerns.sort_by_key(|(kind, _)| kind.action != Action::FixNow);
+    if concerns.len() > MOST_LISTED {
+        let more = concerns.len() - MOST_LISTED + 1;
+        concerns.truncate(MOST_LISTED);
+        concerns[MOST_LISTED - 1].1 = format!("{more} more concerns are in the task's log");
+    }
+    concerns
+}
+
+/// Lists the report's concerns in the plan.
+pub(crate) fn record(desk: &mut Desk, task: usize, report: &Report) -> Result<()> {
+    let concerns = reported(report);
+    if concerns.is_empty() {
+        return Ok(());
+    }
+    let mut text = desk.text.clone();
+    for (kind, concern) in concerns {
+        let edited = desk.settings.read(&text)?.add_concern(task, kind, &concern);
+        text = edited.map_err(|note| desk.settings.refuse(note))?;
+        let own = &mut desk.record.roster.tasks[task].own_concerns;
+        if kind.action == Action::FixNow && !own.contains(&concern) {
+            own.push(concern);
+        }
+    }
+    desk.write_plan(text)
+}
+
+/// Resolves the concerns that earlier agents raised on this task, unless this one repeats them.
+///
+/// Call it only for an attempt that changed something, passed every check and stated its status. A
+/// concern that a person raised is never resolved on an agent's word.
+pub(crate) fn resolve_own(desk: &mut Desk, task: usize, report: &Report) -> Result<()> {
+    let raises_more = reported(report)
+        .iter()
+        .any(|(kind, _)| kind.action == Action::FixNow);
+    let own = &mut desk.record.roster.tasks[task].own_concerns;
+    if raises_more || own.is_empty() {
+        return Ok(());
+    }
+    let own = std::mem::take(own);
+    let source = desk.settings.read(&desk.text)?;
+    let mended = source.concerns_of(task);
+    let edited = source.resolve(mended.filter(|concern| own.contains(&concern.text)));
+    desk.write_plan(edited)
+}
+
+/// The failure that the task's open fix-now concerns amount to, if it has any.
+pub(crate) fn failure(desk: &Desk, task: usize) -> Result<Option<Failure>> {
+    let source = desk.settings.read(&desk.text)?;
+    let own = &desk.record.roster.tasks[task].own_concerns;
+    let open: Vec<&Concern> = source
+        .concerns_of(task)
+        .filter(|c| c.is_blocking())
+        .collect();
+    let Some(first) = open.first() else {
+        return Ok(None);
+    };
+    let refused = "its tick was refused for an open fix-now concern";
+    Ok(Some(match open.iter().find(|c| !own.contains(&c.text)) {
+        None => Failure::new(Verdict::Concern, format!("{refused}: {}", first.text)),
+        Some(foreign) => {
+            let remedy = "once it is fixed, run `plan-ticks concern --resolve`";
+            let reason = format!("{refused}: {}; {remedy}", foreign.text);
+            Failure::new(Verdict::Concern, reason).retry(Retry::Never)
+        }
+    }))
+}

@@ -1,0 +1,120 @@
+//! The plan and its record, locked and brought into agreement. Every step of a run starts here.
+
+use plankit_markdown::Note;
+use plankit_plan::{Source, brief_list};
+use plankit_state::claims;
+use plankit_store::{Locked, Result};
+
+use crate::Settings;
+use crate::files::RunFiles;
+use crate::record::Record;
+use crate::roster::Editor;
+
+pub(crate) struct Desk<'s> {
+    pub settings: &'s Settings,
+    pub files: RunFiles,
+    pub record: Record,
+    /// The plan, with every stray tick undone. The roster is in step with it.
+    pub text: String,
+    pub warnings: Vec<Note>,
+    pub plan_file: Locked,
+}
+
+impl<'s> Desk<'s> {
+    /// Locks the plan, and undoes the ticks that were made while an agent was at work.
+    pub fn open(settings: &'s Settings) -> Result<Self> {
+        let mut desk = Self::lock(settings)?;
+        desk.follow_edits(desk.editor())?;
+        Ok(desk)
+    }
+
+    /// As [`Self::open`], for a desk that is locked already. An agent takes no lock.
+    pub fn read_again(&mut self) -> Result<()> {
+        self.text = self.plan_file.read()?;
+        self.follow_edits(self.editor())
+    }
+
+    fn editor(&self) -> Editor {
+        match self.record.open().next() {
+            Some(_) => Editor::PerhapsAnAgent,
+            None => Editor::Trusted,
+        }
+    }
+
+    /// Locks and reads, and no more.
+    pub fn lock(settings: &'s Settings) -> Result<Self> {
+        let plan_file = Locked::open(&settings.plan)?;
+        Ok(Self {
+            settings,
+            files: RunFiles::of(&settings.plan)?,
+            text: plan_file.read()?,
+            record: Record::of(&settings.plan)?,
+            warnings: Vec::new(),
+            plan_file,
+        })
+    }
+
+    pub fn follow_edits(&mut self, editor: Editor) -> Result<()> {
+        let text = self.text.clone();
+        let source = self.settings.read(&text)?;
+        let stray = self.record.roster.update(&source, editor);
+        if stray.marks.is_empty() {
+            return self.note_claims(&source);
+        }
+        self.warn_of_undone(&source, &stray.finished);
+        let restored = source.restore_marks(&stray.marks);
+        self.write_plan(restored.map_err(|note| self.settings.refuse(note))?)
+    }
+
+    /// An agent that ticks its own task means no harm, so only other ticks are named.
+    fn warn_of_undone(&mut self, source: &Source, finished: &[usize]) {
+        let mut others = finished.to_vec();
+        others.retain(|&at| !self.is_under_way(at));
+        if !others.is_empty() {
+            self.warnings.push(Note::new(format!(
+                "something else ticked {}, which this run neither ran nor verified, so the tick \
+                 is undone; to tick a task during a run, claim it first",
+                brief_list(&source.plan.keys(&others))
+            )));
+        }
+    }
+
+    fn note_claims(&mut self, source: &Source) -> Result<()> {
+        let claims = claims::in_force(&self.plan_file.path, &source.plan)?;
+        let holders = claims.by_task(&source.plan);
+        for (known, holder) in self.record.roster.tasks.iter_mut().zip(holders) {
+            known.is_claimed = holder.is_some();
+        }
+        Ok(())
+    }
+
+    /// Stores an edit of the run's own.
+    ///
+    /// The plan is written before the record. A kill between the two leaves a tick that the record
+    /// does not know, which is undone and earned again, and never a record of a missing tick.
+    pub fn write_plan(&mut self, edited: String) -> Result<()> {
+        if edited != self.text {
+            self.plan_file.replace(&edited)?;
+            self.text = edited;
+        }
+        self.follow_edits(Editor::Trusted)
+    }
+
+    pub fn save(&mut self) -> Result<()> {
+        self.record.save(&self.files)
+    }
+
+    /// The serial of the task at this index of the plan.
+    pub fn serial(&self, at: usize) -> u32 {
+        self.record.roster.tasks[at].serial
+    }
+
+    pub fn is_under_way(&self, at: usize) -> bool {
+        let serial = self.serial(at);
+        self.record.open().any(|attempt| attempt.serial == serial)
+    }
+
+    pub fn run_id(&self) -> Option<&'s str> {
+        self.settings.run.as_deref()
+    }
+}

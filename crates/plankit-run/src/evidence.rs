@@ -1,0 +1,106 @@
+//! Whether an attempt left work behind.
+
+use std::collections::BTreeSet;
+
+use plankit_plan::brief_list;
+use plankit_store::Result;
+use plankit_work::{Scope, Snapshot};
+use serde::{Deserialize, Serialize};
+
+use crate::Settings;
+use crate::attempt::{Attempt, Terms};
+use crate::files::holds_other_files;
+
+/// The working folder before a task's first attempt, and what its attempts have touched since.
+///
+/// Work is a difference from this, so an attempt that only undoes the last one has done none, and
+/// neither has one that finds what other tasks wrote in between.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Baseline {
+    pub before: Snapshot,
+    pub touched: BTreeSet<String>,
+}
+
+/// What the working folder shows at the end of an attempt.
+#[derive(Debug, Default)]
+pub(crate) struct Evidence {
+    /// The files that this attempt changed.
+    pub touched: BTreeSet<String>,
+    /// Something that belongs to the task differs from its baseline.
+    pub shows_work: bool,
+    /// The commit that the agent left, if it made one.
+    pub commit: Option<String>,
+    pub remarks: Vec<String>,
+}
+
+/// What to look at for a task that names these files.
+pub(crate) fn scope(settings: &Settings, files: &[String], announcement: String) -> Scope {
+    Scope {
+        folder: settings.folder.clone(),
+        plan: settings.plan.clone(),
+        named: files.to_vec(),
+        ignored: own_logs(settings),
+        own_line: Some(announcement),
+    }
+}
+
+/// The logs folder, or just the logs in it if the user keeps other files there too.
+fn own_logs(settings: &Settings) -> Vec<std::path::PathBuf> {
+    if !holds_other_files(&settings.logs) {
+        return vec![settings.logs.clone()];
+    }
+    let entries = settings.logs.read_dir().into_iter().flatten().flatten();
+    entries
+        .map(|entry| entry.path())
+        .filter(|path| path.extension().is_some_and(|kind| kind == "log"))
+        .collect()
+}
+
+impl Evidence {
+    pub fn gather(
+        settings: &Settings,
+        attempt: &Attempt,
+        terms: &Terms,
+        baseline: Option<&Baseline>,
+    ) -> Result<Self> {
+        let announcement = Attempt::announcement(&attempt.task, &attempt.title);
+        let mut scope = scope(settings, &terms.files, announcement);
+        scope.folder.clone_from(&terms.folder);
+        scope.ignored.push(attempt.log.clone());
+        let now = Snapshot::take(&scope)?;
+        let this_attempt = now.changes_since(&terms.before, &scope)?;
+        let since_first = match baseline.filter(|first| first.before != terms.before) {
+            Some(first) => Some(now.changes_since(&first.before, &scope)?),
+            None => None,
+        };
+        let since_first = since_first.as_ref().unwrap_or(&this_attempt);
+
+        // Beside other tasks, only its own files can be put down to this one.
+        let touched = match terms.beside_others {
+            true => this_attempt.named.clone(),
+            false => this_attempt.all.clone(),
+        };
+        let mut own: BTreeSet<&String> = touched.iter().chain(&since_first.named).collect();
+        own.extend(baseline.iter().flat_map(|first| &first.touched));
+        own.retain(|path| since_first.all.contains(*path));
+
+        let mut remarks = Vec::new();
+        let mut unlisted = since_first.unlisted();
+        unlisted.retain(|path| own.contains(path));
+        if !terms.files.is_empty() && !unlisted.is_empty() {
+            let files = brief_list(&unlisted);
+            remarks.push(format!("wrote {files}, which it does not list"));
+        }
+        let absent = scope.absent(&terms.creates);
+        if !absent.is_empty() {
+            remarks.push(format!("never created {}", brief_list(&absent)));
+        }
+        let has_committed = now.head() != terms.before.head() && !terms.beside_others;
+        Ok(Self {
+            shows_work: !own.is_empty(),
+            commit: now.head().filter(|_| has_committed).map(str::to_owned),
+            touched,
+            remarks,
+        })
+    }
+}

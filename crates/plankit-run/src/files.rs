@@ -1,0 +1,77 @@
+//! Where a run keeps its own files: in `.plankit/PLAN/` beside the plan, and in its logs folder.
+//!
+//! Each of those folders holds a `.gitignore` that hides it, which works in a repository that is
+//! created later too.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use plankit_state::claims;
+use plankit_store::{Error, Result, create_folder};
+
+#[derive(Clone, Debug)]
+pub(crate) struct RunFiles {
+    pub record: PathBuf,
+    pub folder: PathBuf,
+}
+
+impl RunFiles {
+    pub fn of(plan: &Path) -> Result<Self> {
+        let record = claims::run_record(plan)?;
+        let folder = record.parent().unwrap_or(&record).to_owned();
+        Ok(Self { record, folder })
+    }
+
+    pub fn create(&self) -> Result<()> {
+        create_ignored_folder(self.folder.parent().unwrap_or(&self.folder))?;
+        create_folder(&self.folder)
+    }
+
+    /// Held by a run for as long as it lives.
+    pub fn run_lock(&self, run: &str) -> PathBuf {
+        self.folder.join(format!("{run}.lock"))
+    }
+
+    pub fn makefile(&self, run: &str) -> PathBuf {
+        self.folder.join(format!("{run}.mk"))
+    }
+
+    /// Held by a task's agent for as long as it lives.
+    pub fn agent_lock(&self, serial: u32) -> PathBuf {
+        self.folder.join(format!("agent-{serial}.lock"))
+    }
+
+    /// Shared by the agents that work in place, and held alone by a verification.
+    pub fn writers_lock(&self) -> PathBuf {
+        self.folder.join("writers.lock")
+    }
+
+    /// Removes what only a live run needs. A file that stays behind does no harm.
+    pub fn forget_run(&self, run: &str) {
+        fs::remove_file(self.makefile(run)).ok();
+        fs::remove_file(self.run_lock(run)).ok();
+    }
+}
+
+/// Creates a folder that git does not see. One that holds anything but logs is the user's own, and
+/// is left as it is.
+pub(crate) fn create_ignored_folder(folder: &Path) -> Result<()> {
+    let ignore_file = folder.join(".gitignore");
+    if fs::metadata(&ignore_file).is_ok_and(|file| file.len() > 0) {
+        return Ok(());
+    }
+    create_folder(folder)?;
+    if holds_other_files(folder) {
+        return Ok(());
+    }
+    fs::write(&ignore_file, "*\n").map_err(|error| Error::io(&ignore_file, "write", &error))
+}
+
+/// Whether a folder holds anything besides logs and its `.gitignore`.
+pub(crate) fn holds_other_files(folder: &Path) -> bool {
+    let mut entries = folder.read_dir().into_iter().flatten().flatten();
+    entries.any(|entry| {
+        let name = entry.file_name();
+        name != ".gitignore" && !name.as_encoded_bytes().ends_with(b".log")
+    })
+}

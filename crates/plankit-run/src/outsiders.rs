@@ -1,0 +1,71 @@
+//! What the commands that are no part of a run must know about one.
+
+use std::path::Path;
+
+use plankit_markdown::Note;
+use plankit_plan::Source;
+use plankit_process::FileLock;
+use plankit_store::Result;
+
+use crate::desk::Desk;
+use crate::recover::{self, Survivors};
+use crate::roster::Editor;
+use crate::{Record, Settings};
+
+/// Brings the record up to date, if any attempt is open. Gives whether one still is.
+///
+/// A command that ticks or claims calls this first, so that it builds on no stray tick, and so that
+/// a person's tick after a killed run counts.
+pub fn settle(settings: &Settings) -> Result<bool> {
+    let record = Record::of(&settings.plan)?;
+    if record.open().next().is_none() {
+        return Ok(false);
+    }
+    if record.started_this_process() {
+        return Ok(true);
+    }
+    let mut desk = Desk::open(settings)?;
+    recover::dead_runs(&mut desk, Survivors::Leave)?;
+    desk.save()?;
+    Ok(desk.record.open().next().is_some())
+}
+
+/// Whether this process was started by an agent that is working on the plan.
+pub fn is_agent_of(plan: &Path) -> Result<bool> {
+    Ok(Record::of(plan)?.started_this_process())
+}
+
+/// Gives up open attempts that no live run watches: those at the task `id`, of `owner`, or both.
+/// Gives their tasks.
+pub fn abandon(settings: &Settings, id: Option<&str>, owner: Option<&str>) -> Result<Vec<String>> {
+    let record = Record::of(&settings.plan)?;
+    if record.open().next().is_none() || record.started_this_process() {
+        return Ok(Vec::new());
+    }
+    let mut desk = Desk::open(settings)?;
+    let files = desk.files.clone();
+    recover::close(&mut desk, |attempt| {
+        let holder = attempt.terms.as_ref().map(|terms| &*terms.owner);
+        let run_lock = attempt.run.as_ref().map(|run| files.run_lock(run));
+        id.is_none_or(|id| attempt.task.eq_ignore_ascii_case(id))
+            && (owner.is_none() || owner == holder)
+            && !run_lock.is_some_and(|lock| FileLock::is_held(&lock))
+    })
+}
+
+/// The ticks that the next step of a run would undo, by task. It writes nothing.
+pub fn unverified_ticks(plan: &Path, source: &Source) -> Result<Vec<(usize, Note)>> {
+    let mut record = Record::of(plan)?;
+    if record.open().next().is_none() {
+        return Ok(Vec::new());
+    }
+    let stray = record.roster.update(source, Editor::PerhapsAnAgent);
+    let notes = stray.finished.into_iter().map(|task| {
+        let message = format!(
+            "task {} was ticked while an agent was at work, and no run has verified it",
+            source.plan.key(task)
+        );
+        (task, Note::at(source.plan.tasks[task].line, message))
+    });
+    Ok(notes.collect())
+}

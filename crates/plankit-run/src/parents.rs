@@ -1,0 +1,52 @@
+//! A parent is never run. It is ticked after the last of its children.
+
+use plankit_plan::{Source, State};
+use plankit_store::Result;
+
+use crate::choice::for_a_person;
+use crate::desk::Desk;
+
+/// Ticks every parent that has nothing left, and gives a line of output for each.
+pub(crate) fn tick_finished(desk: &mut Desk) -> Result<Vec<String>> {
+    let source = desk.settings.read(&desk.text)?;
+    let finished = finished(&source);
+    if finished.is_empty() {
+        return Ok(Vec::new());
+    }
+    let keys = source.plan.keys(&finished).into_iter();
+    let lines = keys.map(|key| format!("done   {key}, after its last child"));
+    let edited = source.set_done(&finished, true);
+    desk.write_plan(edited.map_err(|note| desk.settings.refuse(note))?)?;
+    Ok(lines.collect())
+}
+
+/// The open parents whose children are all done or skipped, innermost first.
+fn finished(source: &Source) -> Vec<usize> {
+    let plan = &source.plan;
+    let mut has_open_child = vec![false; plan.tasks.len()];
+    let mut finished = Vec::new();
+    for task in (0..plan.tasks.len()).rev() {
+        let mut is_open = !matches!(plan.standing(task).state, State::Done | State::Skipped);
+        if is_open && !plan.is_leaf(task) && !has_open_child[task] && held(source, task).is_none() {
+            finished.push(task);
+            is_open = false;
+        }
+        if let Some(parent) = plan.parent(task) {
+            has_open_child[parent] |= is_open || has_open_child[task];
+        }
+    }
+    finished
+}
+
+/// Why a parent stays open however its children end.
+pub(crate) fn held(source: &Source, parent: usize) -> Option<String> {
+    let steps = source.plan.tasks[parent].steps;
+    if steps.done < steps.total {
+        let remedy = "only leaves are run, so make them a child";
+        return Some(format!("is a parent with open steps of its own; {remedy}"));
+    }
+    if source.concerns_of(parent).any(|c| c.is_blocking()) {
+        return Some("has an open fix-now concern".to_owned());
+    }
+    for_a_person(&source.plan, parent)
+}

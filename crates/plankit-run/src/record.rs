@@ -1,0 +1,152 @@
+//! The stored record of a plan's runs and attempts.
+
+use std::path::Path;
+
+use plankit_markdown::Note;
+use plankit_plan::Claim;
+use plankit_store::{Error, Folder, Result};
+use serde::{Deserialize, Serialize};
+
+use crate::attempt::Attempt;
+use crate::files::RunFiles;
+use crate::roster::Roster;
+
+/// How long the claim of an attempt that no run watches lasts.
+pub(crate) const CLAIM_SECONDS: u64 = 24 * 60 * 60;
+
+/// The contents of `.plankit/PLAN/record.json`.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Record {
+    pub version: u32,
+    /// The open attempts as claims, for readers that know nothing of runs.
+    claims: Vec<Claim>,
+    pub(crate) runs: Vec<Run>,
+    pub(crate) roster: Roster,
+    pub attempts: Vec<Attempt>,
+}
+
+/// A run that has started and not ended.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Run {
+    pub id: String,
+    /// The serials of the tasks that `--only` or `--next` chose.
+    pub chosen: Option<Vec<u32>>,
+    /// Why nothing more may begin.
+    pub stop: Option<Stop>,
+    /// How often in a row it has waited for a usage limit.
+    pub pauses: u32,
+    /// How many attempts it had made when its latest pass started.
+    pub attempts_before_pass: Option<usize>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Stop {
+    pub cause: Cause,
+    pub message: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Cause {
+    /// The agent met a usage limit, which will lift.
+    Limit,
+    /// The agent or the machine needs a person's help.
+    Environment,
+    /// Several tasks in a row failed in the same way.
+    SameFailure,
+    Budget,
+}
+
+#[derive(Deserialize)]
+struct Versioned {
+    version: u32,
+}
+
+impl Record {
+    pub const VERSION: u32 = 1;
+
+    /// The record of the plan at this path, which is empty if no task of it was ever begun.
+    pub fn of(plan: &Path) -> Result<Self> {
+        let path = RunFiles::of(plan)?.record;
+        let bytes = match std::fs::read(&path) {
+            Err(_) if !path.exists() => return Ok(Self::empty()),
+            read => read.map_err(|error| Error::io(&path, "read", &error))?,
+        };
+        Self::parse(&bytes).map_err(|note| Error::in_file(path.display(), note))
+    }
+
+    pub(crate) fn empty() -> Self {
+        Self {
+            version: Self::VERSION,
+            ..Self::default()
+        }
+    }
+
+    fn parse(bytes: &[u8]) -> Result<Self, Note> {
+        let Versioned { version } = serde_json::from_slice(bytes).map_err(damaged)?;
+        if version != Self::VERSION {
+            let message = format!("written in format {version} by a newer plankit; upgrade");
+            return Err(Note::new(message));
+        }
+        serde_json::from_slice(bytes).map_err(damaged)
+    }
+
+    pub(crate) fn save(&mut self, files: &RunFiles) -> Result<()> {
+        self.claims = self.open().filter_map(|open| self.claim(open)).collect();
+        let json = serde_json::to_string(self)
+            .map_err(|error| Error::input(format!("cannot store the run's record: {error}")))?;
+        files.create()?;
+        let name = files.record.file_name().unwrap_or_default();
+        Folder::lock(&files.folder)?.replace(name, &(json + "\n"))
+    }
+
+    fn claim(&self, attempt: &Attempt) -> Option<Claim> {
+        Some(Claim {
+            id: self.roster.get(attempt.serial)?.id.clone(),
+            owner: attempt.terms.as_ref()?.owner.clone(),
+            since: attempt.started,
+            expires: attempt.started + CLAIM_SECONDS,
+        })
+    }
+
+    /// The attempts that have begun and have not been judged.
+    pub fn open(&self) -> impl Iterator<Item = &Attempt> {
+        self.attempts.iter().filter(|attempt| attempt.is_open())
+    }
+
+    /// The attempts of one run, or with `None` those that were begun by hand.
+    pub(crate) fn attempts_of<'r>(
+        &'r self,
+        run: Option<&'r str>,
+    ) -> impl DoubleEndedIterator<Item = &'r Attempt> {
+        let attempts = self.attempts.iter();
+        attempts.filter(move |attempt| attempt.run.as_deref() == run)
+    }
+
+    pub(crate) fn run(&self, id: Option<&str>) -> Option<&Run> {
+        self.runs.iter().find(|run| Some(&*run.id) == id)
+    }
+
+    pub(crate) fn run_mut(&mut self, id: Option<&str>) -> Option<&mut Run> {
+        self.runs.iter_mut().find(|run| Some(&*run.id) == id)
+    }
+
+    /// Whether an agent of an open attempt started this process.
+    pub(crate) fn started_this_process(&self) -> bool {
+        let marks = plankit_process::marks();
+        let mut terms = self.open().filter_map(|attempt| attempt.terms.as_ref());
+        terms.any(|terms| marks.contains(&terms.mark))
+    }
+}
+
+fn damaged(error: serde_json::Error) -> Note {
+    Note::new(format!(
+        "{error}; this record is damaged, so check the plan's ticks and then delete it"
+    ))
+}
+
+/// A name that no other run or attempt has.
+pub(crate) fn unique_name(kind: &str) -> String {
+    format!("{kind}-{}-{:08x}", std::process::id(), fastrand::u32(..))
+}

@@ -1,0 +1,91 @@
+//! Clearing up after a kill.
+
+use plankit_plan::Source;
+use plankit_process::FileLock;
+use plankit_state::claims::{self, now};
+use plankit_store::Result;
+
+use crate::attempt::{Attempt, Failure, Verdict};
+use crate::desk::Desk;
+use crate::record::CLAIM_SECONDS;
+
+/// What to do about an agent that has outlived its run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Survivors {
+    Stop,
+    Leave,
+}
+
+/// Closes the attempts of runs that were killed, and those begun by hand whose claim has expired.
+pub(crate) fn dead_runs(desk: &mut Desk, survivors: Survivors) -> Result<()> {
+    let mut dead: Vec<String> = desk.record.runs.iter().map(|run| run.id.clone()).collect();
+    dead.retain(|run| !FileLock::is_held(&desk.files.run_lock(run)));
+    for run in dead {
+        if survivors == Survivors::Leave && has_live_agent(desk, &run) {
+            continue;
+        }
+        plankit_process::stop_marked(&run);
+        close(desk, |attempt| attempt.run.as_ref() == Some(&run))?;
+        if !desk.record.attempts_of(Some(&run)).any(Attempt::is_open) {
+            desk.record.runs.retain(|other| other.id != run);
+            desk.files.forget_run(&run);
+        }
+    }
+    close(desk, |attempt| {
+        attempt.run.is_none() && attempt.started + CLAIM_SECONDS <= now()
+    })?;
+    Ok(())
+}
+
+fn has_live_agent(desk: &Desk, run: &str) -> bool {
+    let mut open = desk.record.attempts_of(Some(run)).filter(|a| a.is_open());
+    open.any(|attempt| FileLock::is_held(&desk.files.agent_lock(attempt.serial)))
+}
+
+/// Stops the agents of the chosen open attempts, and records them as interrupted. Gives their tasks.
+///
+/// An attempt whose agent cannot be stopped, such as another user's, stays open and keeps its task.
+pub(crate) fn close(desk: &mut Desk, is_meant: impl Fn(&Attempt) -> bool) -> Result<Vec<String>> {
+    let open = desk.record.open().filter(|attempt| is_meant(attempt));
+    let mut stopped: Vec<Attempt> = open.cloned().collect();
+    stopped.retain(|attempt| stop_agent(desk, attempt));
+    if stopped.is_empty() {
+        return Ok(Vec::new());
+    }
+    // The agents could edit the plan until a moment ago.
+    desk.read_again()?;
+    for attempt in &stopped {
+        let failure = Failure::new(Verdict::Interrupted, "it was stopped before it was judged");
+        desk.record.attempts[attempt.number - 1].fail(failure);
+    }
+    desk.save()?;
+    Ok(stopped.into_iter().map(|attempt| attempt.task).collect())
+}
+
+/// Gives whether nothing of the attempt is alive any more.
+fn stop_agent(desk: &Desk, attempt: &Attempt) -> bool {
+    let mut marks = attempt.terms.iter().map(|terms| &terms.mark);
+    marks.all(|mark| plankit_process::stop_marked(mark).is_empty())
+        && !FileLock::is_held(&desk.files.agent_lock(attempt.serial))
+}
+
+/// Frees the claims in `PLAN.claims` of runs on this machine whose process is gone.
+pub(crate) fn dead_claims(desk: &Desk, source: &Source) -> Result<()> {
+    let mut held = claims::in_force(&desk.plan_file.path, &source.plan)?;
+    let (count, prefix) = (held.claims.len(), owner_prefix());
+    held.claims.retain(|claim| {
+        let pid = claim.owner.strip_prefix(&prefix);
+        let pid = pid.and_then(|pid| pid.parse().ok());
+        pid.is_none_or(plankit_process::is_running)
+    });
+    if held.claims.len() < count {
+        claims::store(&desk.plan_file, &held)?;
+    }
+    Ok(())
+}
+
+/// How the claims of this machine's runs start. The run's process id follows.
+pub(crate) fn owner_prefix() -> String {
+    let host = nix::unistd::gethostname().unwrap_or_default();
+    format!("run-plan:{}:", host.to_string_lossy())
+}

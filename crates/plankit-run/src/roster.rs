@@ -1,0 +1,183 @@
+//! The plan's tasks as the run last saw them, which is how it knows a tick that it did not make.
+
+use plankit_plan::{Source, State};
+use serde::{Deserialize, Serialize};
+
+use crate::evidence::Baseline;
+use crate::matching::{self, Candidate, Identity};
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Roster {
+    /// The plan's tasks in plan order, and after them any that were deleted during the run.
+    pub tasks: Vec<KnownTask>,
+    last_serial: u32,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct KnownTask {
+    /// A number that stays with the task when the plan is renumbered.
+    pub serial: u32,
+    pub id: String,
+    pub title: String,
+    pub identity: Identity,
+    pub state: State,
+    marks: Vec<String>,
+    /// A worker outside the run has claimed it, so a tick of it counts.
+    pub is_claimed: bool,
+    /// How it left the plan while an agent was at work.
+    pub loss: Option<Loss>,
+    /// Its title or steps were edited while an agent was at work.
+    pub was_reworded: bool,
+    /// The working folder as it was before the task's first attempt.
+    pub baseline: Option<Baseline>,
+    /// The fix-now concerns that the task's own agents raised.
+    pub own_concerns: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Loss {
+    Deleted,
+    Skipped,
+}
+
+/// Who may have edited the plan since the roster last saw it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Editor {
+    /// No agent was at work, so the edits are a person's or the run's.
+    Trusted,
+    /// An agent was at work, so a tick counts for nothing.
+    PerhapsAnAgent,
+}
+
+/// Ticks that do not count.
+#[derive(Debug, Default)]
+pub(crate) struct StrayTicks {
+    /// Tasks by their index, each with the marks that it should have.
+    pub marks: Vec<(usize, Vec<String>)>,
+    /// Those of them that the ticks would finish.
+    pub finished: Vec<usize>,
+}
+
+impl Roster {
+    pub fn get(&self, serial: u32) -> Option<&KnownTask> {
+        self.tasks.iter().find(|known| known.serial == serial)
+    }
+
+    pub fn get_mut(&mut self, serial: u32) -> Option<&mut KnownTask> {
+        self.tasks.iter_mut().find(|known| known.serial == serial)
+    }
+
+    /// The task's index in the plan, unless it is gone.
+    pub fn position(&self, serial: u32) -> Option<usize> {
+        let mut tasks = self.tasks.iter();
+        tasks.position(|known| known.serial == serial && known.loss != Some(Loss::Deleted))
+    }
+
+    /// Follows the plan's edits. The caller must undo the stray ticks, and then call this again.
+    pub fn update(&mut self, source: &Source, editor: Editor) -> StrayTicks {
+        let seen: Vec<KnownTask> = (0..source.plan.tasks.len())
+            .map(|at| KnownTask::read(source, at))
+            .collect();
+        let pairs = matching::pair(&candidates(&self.tasks), &candidates(&seen));
+        let mut earlier: Vec<Option<KnownTask>> = self.tasks.drain(..).map(Some).collect();
+        let mut stray = StrayTicks::default();
+        for (at, (mut now, pair)) in seen.into_iter().zip(pairs).enumerate() {
+            let before = pair.and_then(|index| earlier[index].take());
+            if editor == Editor::PerhapsAnAgent {
+                stray.look_at(at, before.as_ref(), &now);
+            }
+            match before {
+                Some(before) => now.take_over(before, editor),
+                None => {
+                    self.last_serial += 1;
+                    now.serial = self.last_serial;
+                }
+            }
+            if now.state == State::Done && stray.finished.last() != Some(&at) {
+                now.baseline = None;
+            }
+            self.tasks.push(now);
+        }
+        for mut gone in earlier.into_iter().flatten() {
+            if gone.loss.is_some() || (editor == Editor::PerhapsAnAgent && gone.is_owed()) {
+                gone.loss = Some(Loss::Deleted);
+                self.tasks.push(gone);
+            }
+        }
+        stray
+    }
+
+    /// Drops what a final report has told the user.
+    pub fn forget_reported(&mut self) {
+        self.tasks.retain(|known| known.loss != Some(Loss::Deleted));
+        for known in &mut self.tasks {
+            known.loss = None;
+            known.was_reworded = false;
+        }
+    }
+}
+
+fn candidates(tasks: &[KnownTask]) -> Vec<Candidate<'_>> {
+    tasks.iter().map(KnownTask::candidate).collect()
+}
+
+impl KnownTask {
+    fn read(source: &Source, at: usize) -> Self {
+        Self {
+            serial: 0,
+            id: source.plan.key(at).to_owned(),
+            title: source.plan.tasks[at].title.clone(),
+            identity: Identity::of(source, at),
+            state: source.plan.standing(at).state,
+            marks: source.marks(at),
+            is_claimed: false,
+            loss: None,
+            was_reworded: false,
+            baseline: None,
+            own_concerns: Vec::new(),
+        }
+    }
+
+    fn candidate(&self) -> Candidate<'_> {
+        Candidate {
+            id: &self.id,
+            title: &self.title,
+            identity: &self.identity,
+        }
+    }
+
+    /// Whether its work is still to be done.
+    pub fn is_owed(&self) -> bool {
+        !matches!(self.state, State::Done | State::Skipped)
+    }
+
+    /// Keeps what was known of this task before the plan was read again.
+    fn take_over(&mut self, before: Self, editor: Editor) {
+        let is_suspect = editor == Editor::PerhapsAnAgent && before.is_owed();
+        if self.state == State::Skipped && (is_suspect || before.loss.is_some()) {
+            self.loss = Some(Loss::Skipped);
+        }
+        let is_reworded = self.identity.wording != before.identity.wording;
+        self.was_reworded = before.was_reworded || (is_suspect && is_reworded);
+        self.serial = before.serial;
+        self.is_claimed = before.is_claimed;
+        self.baseline = before.baseline;
+        self.own_concerns = before.own_concerns;
+    }
+}
+
+impl StrayTicks {
+    fn look_at(&mut self, at: usize, before: Option<&KnownTask>, now: &KnownTask) {
+        if before.is_some_and(|before| before.is_claimed || before.state == State::Done) {
+            return;
+        }
+        let marks = before.map_or(&[][..], |before| &before.marks);
+        if now.state == State::Done {
+            self.finished.push(at);
+        }
+        if now.state == State::Done || now.marks != marks {
+            self.marks.push((at, marks.to_vec()));
+        }
+    }
+}

@@ -1,0 +1,187 @@
+//! The start and the end of a run.
+
+use plankit_agent::Agent;
+use plankit_markdown::Note;
+use plankit_process::{FileLock, Signals};
+use plankit_store::{Error, Result};
+
+use crate::attempt::{Failure, Verdict};
+use crate::choice::{self, Board};
+use crate::desk::Desk;
+use crate::files::{RunFiles, create_ignored_folder};
+use crate::record::{Record, Run, unique_name};
+use crate::recover::{self, Survivors};
+use crate::roster::{Editor, Roster};
+use crate::verify::Check;
+use crate::{Settings, Summary};
+
+/// A run that is alive. Others can tell, because it holds a lock until it ends or is killed.
+#[derive(Debug)]
+pub struct Running {
+    /// The settings for the run's steps.
+    pub settings: Settings,
+    /// What the user should know before it goes on.
+    pub warnings: Vec<Note>,
+    id: String,
+    has_work: bool,
+    /// The tasks at the start, in case the record is lost.
+    first_roster: Roster,
+    /// How the verification failed before any task ran.
+    failed_at_start: Option<Failure>,
+    _lock: FileLock,
+}
+
+impl Running {
+    /// Checks that the plan can run, clears up after any killed run, and enters this one.
+    pub fn start(mut settings: Settings) -> Result<Self> {
+        check_programs(&settings)?;
+        let id = unique_name("run");
+        settings.run = Some(id.clone());
+        settings.owner = format!("{}{}", recover::owner_prefix(), std::process::id());
+
+        let mut desk = Desk::open(&settings)?;
+        if desk.record.started_this_process() {
+            return Err(Error::input(
+                "an agent cannot run the plan that it is working on",
+            ));
+        }
+        recover::dead_runs(&mut desk, Survivors::Stop)?;
+        let text = desk.text.clone();
+        let source = settings.read(&text)?;
+        let mut warnings = choice::check_runnable(&settings, &source)?;
+        warnings.extend(unmetered(&settings));
+        let chosen = choice::chosen(&settings, &source.plan)?;
+        recover::dead_claims(&desk, &source)?;
+
+        let lock = take_lock(&desk.files, &id)?;
+        let chosen = chosen.map(|tasks| tasks.iter().map(|&task| desk.serial(task)).collect());
+        desk.record.runs.push(Run {
+            id: id.clone(),
+            chosen,
+            ..Run::default()
+        });
+        desk.save()?;
+        let board = Board::of(&desk, &source.plan)?;
+        let has_work = board
+            .ready
+            .iter()
+            .any(|&task| board.obstacle(task).is_none());
+        warnings.append(&mut desk.warnings);
+        let first_roster = desk.record.roster;
+        Ok(Self {
+            settings,
+            warnings,
+            id,
+            has_work,
+            first_roster,
+            failed_at_start: None,
+            _lock: lock,
+        })
+    }
+
+    /// The name that every process of the run must carry.
+    pub fn mark(&self) -> &str {
+        &self.id
+    }
+
+    /// Runs the verification before any task, and gives a line for the output if it fails.
+    ///
+    /// That is no reason to refuse, since the first task may be what creates the tests.
+    pub fn verify_first(&mut self, signals: &Signals) -> Result<Option<String>> {
+        let Some(verification) = self.settings.verify.as_ref().filter(|_| self.has_work) else {
+            return Ok(None);
+        };
+        create_ignored_folder(&self.settings.logs)?;
+        let log = self.settings.logs.join("before-the-run.log");
+        std::fs::write(&log, "").map_err(|error| Error::io(&log, "write", &error))?;
+        let check = Check {
+            verification,
+            log: &log,
+            mark: &self.id,
+            task: None,
+        };
+        let failure = check.run(&self.settings, signals)?;
+        self.failed_at_start = failure.filter(|failure| failure.verdict == Verdict::Unverified);
+        Ok(self.failed_at_start.as_ref().map(|failure| {
+            let (reason, log) = (&failure.reason, log.display());
+            format!("note   before any task ran, {reason}; see {log}")
+        }))
+    }
+
+    /// Closes what is still open, and sums the run up. Every process of the run must have ended.
+    pub fn end(self) -> Result<Summary> {
+        let mut desk = Desk::lock(&self.settings)?;
+        if desk.record.run(Some(&self.id)).is_none() {
+            return Err(undo_all(desk, self.first_roster));
+        }
+        desk.read_again()?;
+        recover::close(&mut desk, |attempt| attempt.run.as_ref() == Some(&self.id))?;
+        let summary = Summary::of(&mut desk, self.failed_at_start.is_some())?;
+        if !desk.record.attempts_of(Some(&self.id)).any(|a| a.is_open()) {
+            desk.record.runs.retain(|run| run.id != self.id);
+        }
+        desk.record.roster.forget_reported();
+        desk.save()?;
+        desk.files.forget_run(&self.id);
+        Ok(summary)
+    }
+}
+
+/// Sums up the attempts that were begun by hand, as [`Running::end`] does for a run.
+pub fn end(settings: &Settings) -> Result<Summary> {
+    let mut desk = Desk::open(settings)?;
+    let summary = Summary::of(&mut desk, false)?;
+    if desk.record.runs.is_empty() && !desk.record.attempts.is_empty() {
+        desk.record.roster.forget_reported();
+        desk.save()?;
+    }
+    Ok(summary)
+}
+
+/// Without the record, no tick since the start can be told from an agent's.
+fn undo_all(mut desk: Desk, first_roster: Roster) -> Error {
+    desk.record = Record::empty();
+    desk.record.roster = first_roster;
+    desk.follow_edits(Editor::PerhapsAnAgent)
+        .err()
+        .unwrap_or_else(|| {
+            Error::Environment(format!(
+                "{} was removed during the run, perhaps by `git clean -x`, so the run's ticks are \
+             undone; check the work, and tick what is done",
+                desk.files.record.display()
+            ))
+        })
+}
+
+fn take_lock(files: &RunFiles, id: &str) -> Result<FileLock> {
+    files.create()?;
+    let path = files.run_lock(id);
+    let lock = FileLock::try_exclusive(&path).map_err(|error| Error::io(&path, "lock", &error))?;
+    lock.ok_or_else(|| Error::Environment(format!("{}: locked; try again", path.display())))
+}
+
+fn check_programs(settings: &Settings) -> Result<()> {
+    if let Some(program) = settings.agent.as_ref().map(Agent::program)
+        && which::which(program).is_err()
+    {
+        return Err(Error::input(format!(
+            "the agent {program} is not a command; install it, or check its name and your PATH"
+        )));
+    }
+    match which::which("make") {
+        Ok(_) => Ok(()),
+        Err(_) => Err(Error::Environment(
+            "a run needs GNU make to schedule its tasks; install it".to_owned(),
+        )),
+    }
+}
+
+fn unmetered(settings: &Settings) -> Option<Note> {
+    let agent = settings.agent.as_ref().filter(|a| **a != Agent::Claude)?;
+    settings.budget_usd.map(|_| {
+        let program = agent.program();
+        Note::new(format!(
+            "{program} reports no cost, so --budget cannot stop this run"
+        ))
+    })
+}

@@ -1,0 +1,114 @@
+//! What the user asked of a run.
+
+use std::path::{Path, PathBuf};
+
+use plankit_agent::Agent;
+use plankit_plan::{Dialect, Source};
+use plankit_store::{Error, Result};
+use serde::{Deserialize, Serialize};
+
+/// The flags and plankit.toml, read once when a run starts.
+///
+/// They reach the run's later steps in the environment and not in a file, so that an agent cannot
+/// weaken its own verification.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Settings {
+    /// The plan, as an absolute path.
+    pub plan: PathBuf,
+    pub dialect: Option<String>,
+    /// Where agents work.
+    pub folder: PathBuf,
+    pub logs: PathBuf,
+    /// The run that this step belongs to. A `begin` or `finish` that is called alone has none.
+    pub run: Option<String>,
+    /// The name that the claims on begun tasks are held in.
+    pub owner: String,
+    pub agent: Option<Agent>,
+    pub model: Option<String>,
+    pub verify: Option<Verification>,
+    pub allow: Vec<String>,
+    pub allow_unchanged: bool,
+    pub jobs: u32,
+    pub attempts: u32,
+    pub timeout_seconds: Option<u64>,
+    pub budget_usd: Option<f64>,
+    /// Wait for a usage limit to lift.
+    pub wait: bool,
+    pub skip_optional: bool,
+    pub only: Vec<String>,
+    pub next: Option<usize>,
+}
+
+/// A shell command that must succeed before a task is ticked.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Verification {
+    pub command: String,
+    pub folder: PathBuf,
+}
+
+impl Settings {
+    /// The variable in which a run hands its settings to its steps.
+    pub const VARIABLE: &str = "PLANKIT_SETTINGS";
+
+    /// One attempt a task, one at a time, in `folder`, with no verification and no limit.
+    pub fn new(plan: &Path, folder: &Path) -> Result<Self> {
+        let plan = std::path::absolute(plan).map_err(|error| Error::io(plan, "read", &error))?;
+        let mut logs = plan.clone().into_os_string();
+        logs.push(".logs");
+        Ok(Self {
+            plan,
+            dialect: None,
+            folder: folder.to_owned(),
+            logs: logs.into(),
+            run: None,
+            owner: "begin".to_owned(),
+            agent: None,
+            model: None,
+            verify: None,
+            allow: Vec::new(),
+            allow_unchanged: false,
+            jobs: 1,
+            attempts: 1,
+            timeout_seconds: None,
+            budget_usd: None,
+            wait: false,
+            skip_optional: false,
+            only: Vec::new(),
+            next: None,
+        })
+    }
+
+    /// The settings of the run that started this process, if one did.
+    pub fn inherited() -> Result<Option<Self>> {
+        let Ok(json) = std::env::var(Self::VARIABLE) else {
+            return Ok(None);
+        };
+        serde_json::from_str(&json)
+            .map_err(|error| Error::input(format!("${}: {error}; unset it", Self::VARIABLE)))
+    }
+
+    /// The value for [`Self::VARIABLE`].
+    pub fn to_json(&self) -> Result<String> {
+        serde_json::to_string(self)
+            .map_err(|error| Error::input(format!("cannot start a run here: {error}")))
+    }
+
+    pub fn verify_with(&mut self, command: &str, folder: &Path) {
+        self.verify = Some(Verification {
+            command: command.to_owned(),
+            folder: folder.to_owned(),
+        });
+    }
+
+    /// Reads the text of the plan.
+    pub fn read<'t>(&self, text: &'t str) -> Result<Source<'t>> {
+        let dialect = self.dialect.as_deref().and_then(Dialect::named);
+        Source::read(text, dialect).map_err(|note| self.refuse(note))
+    }
+
+    /// The error for something that is wrong with the plan.
+    pub(crate) fn refuse(&self, note: plankit_markdown::Note) -> Error {
+        Error::in_file(self.plan.display(), note)
+    }
+}

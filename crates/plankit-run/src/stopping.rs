@@ -1,0 +1,117 @@
+//! When a run should begin nothing more.
+
+use std::collections::HashSet;
+
+use plankit_agent::{Outcome, Report};
+
+use crate::attempt::{Attempt, Retry, Verdict};
+use crate::choice::is_exhausted;
+use crate::desk::Desk;
+use crate::record::{Cause, Stop};
+
+/// After this many tasks in a row fail alike, the fault is taken to lie outside the tasks.
+const SAME_FAILURES: usize = 3;
+
+/// Stops the run if the attempt at `index`, which has just been judged, calls for that.
+pub(crate) fn after_attempt(desk: &mut Desk, index: usize, report: &Report) {
+    let Some(id) = desk.run_id() else { return };
+    let attempts: Vec<&Attempt> = desk.record.attempts_of(Some(id)).collect();
+    let reason = desk.record.attempts[index].result.reason.clone();
+    let stop = |cause, message: Option<String>| {
+        Some(Stop {
+            cause,
+            message: message?,
+        })
+    };
+    let stop = if report.fatal {
+        stop(Cause::Environment, reason)
+    } else if report.outcome == Outcome::Limit {
+        stop(Cause::Limit, reason)
+    } else {
+        stop(
+            Cause::SameFailure,
+            same_failure(&attempts, desk.settings.attempts),
+        )
+    };
+    let stop = spent_budget(&attempts, desk.settings.budget_usd).or(stop);
+    if let Some(run) = desk.record.run_mut(Some(id)) {
+        if report.outcome != Outcome::Limit {
+            run.pauses = 0;
+        }
+        // A limit lifts by itself, so any other cause takes its place.
+        if stop.is_some()
+            && run
+                .stop
+                .as_ref()
+                .is_none_or(|old| old.cause == Cause::Limit)
+        {
+            run.stop = stop;
+        }
+    }
+}
+
+/// What the attempts cost, if any agent reported that.
+pub fn cost<'a>(attempts: impl IntoIterator<Item = &'a Attempt>) -> Option<f64> {
+    let costs = attempts.into_iter().filter_map(|one| one.result.cost_usd);
+    costs.reduce(|sum, cost| sum + cost)
+}
+
+fn spent_budget(attempts: &[&Attempt], budget: Option<f64>) -> Option<Stop> {
+    let (spent, budget) = (cost(attempts.iter().copied())?, budget?);
+    (spent >= budget).then(|| Stop {
+        cause: Cause::Budget,
+        message: format!("the budget of ${budget:.2} is spent"),
+    })
+}
+
+/// The message that the latest tasks all ended with. A task with an attempt left has not ended.
+fn same_failure(attempts: &[&Attempt], most: u32) -> Option<String> {
+    let mut seen = HashSet::new();
+    let mut ended = Vec::new();
+    for attempt in attempts.iter().rev() {
+        if attempt.is_open() || attempt.retry == Retry::Free || !seen.insert(attempt.serial) {
+            continue;
+        }
+        if attempt.result.outcome == Verdict::Done || ended.len() == SAME_FAILURES {
+            break;
+        }
+        let own = attempts.iter().filter(|own| own.serial == attempt.serial);
+        if is_exhausted(own.copied(), most) {
+            ended.push(attempt);
+        }
+    }
+    let latest = ended.first()?;
+    let are_alike = ended.iter().all(|other| message(other) == message(latest));
+    if ended.len() < SAME_FAILURES || !are_alike {
+        return None;
+    }
+    let mut reason = latest.result.reason.clone()?;
+    if let Some(last) = latest
+        .output
+        .lines()
+        .last()
+        .filter(|l| !reason.contains(l.trim()))
+    {
+        reason += &format!(" ({})", plankit_markdown::inline::shorten(last.trim(), 200));
+    }
+    Some(format!(
+        "{SAME_FAILURES} tasks in a row failed alike: {reason}"
+    ))
+}
+
+/// The words of a failure. A verification's reason is always the same, so its output counts too.
+fn message(attempt: &Attempt) -> Vec<&str> {
+    let mut words = Vec::from_iter(attempt.result.reason.as_deref());
+    if attempt.result.outcome == Verdict::Unverified {
+        let output = attempt.output.split_whitespace();
+        words.extend(output.filter(|word| !is_timing(word)));
+    }
+    words
+}
+
+/// Whether a word is such as `0.31s`, `(12ms)` or `1.20`.
+fn is_timing(word: &str) -> bool {
+    let word = word.trim_matches(|c: char| !c.is_alphanumeric());
+    let number = word.trim_end_matches(['m', 's']);
+    (number != word || number.contains('.')) && number.parse::<f64>().is_ok()
+}

@@ -1,0 +1,159 @@
+//! What a person needs to know when a run has ended.
+
+use plankit_markdown::Note;
+use plankit_plan::Source;
+use plankit_store::Result;
+
+use crate::attempt::{Attempt, Verdict};
+use crate::choice::{Board, for_a_person};
+use crate::desk::Desk;
+use crate::record::{Cause, Stop};
+use crate::roster::Loss;
+use crate::{parents, stopping};
+
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Summary {
+    /// The plan's text at the end.
+    pub plan: String,
+    /// Every task is done, and nothing casts doubt on that.
+    pub complete: bool,
+    /// 0 if all that was asked for is done, 3 if the agent or the machine stopped it, and else 1.
+    pub status: u8,
+    /// Sentences on what was found, besides which tasks are done.
+    pub found: Vec<String>,
+    /// What the verification showed, if it ran.
+    pub verified: Option<String>,
+    /// Sentences on what a person should do now.
+    pub next: Vec<String>,
+    pub cost_usd: Option<f64>,
+    pub warnings: Vec<Note>,
+}
+
+impl Summary {
+    pub(crate) fn of(desk: &mut Desk, failed_at_start: bool) -> Result<Self> {
+        let warnings = std::mem::take(&mut desk.warnings);
+        let desk = &*desk;
+        let source = desk.settings.read(&desk.text)?;
+        let board = Board::of(desk, &source.plan)?;
+        let attempts: Vec<&Attempt> = desk.record.attempts_of(desk.run_id()).collect();
+        let run = desk.record.run(desk.run_id());
+
+        let left = source.plan.left(desk.settings.skip_optional);
+        let losses = losses(desk);
+        let is_certain = losses.is_empty() && source.doubts().is_empty();
+        let complete = left.is_empty() && is_certain;
+        let is_partial = run.is_some_and(|run| run.chosen.is_some());
+        let owed: Vec<usize> = left.into_iter().filter(|&t| board.is_chosen(t)).collect();
+        let succeeded = complete || (is_partial && owed.is_empty() && losses.is_empty());
+        let stop = run.and_then(|run| run.stop.as_ref()).filter(|_| !succeeded);
+
+        let mut found = Vec::from_iter(stop.map(|stop| format!("Stopped: {}", stop.message)));
+        found.extend(losses);
+        found.extend(remarks(desk, &attempts));
+        let cost_usd = stopping::cost(attempts.iter().copied());
+        found.extend(cost_usd.map(|cost| format!("Cost: ${cost:.2}")));
+        let mut next = Vec::from_iter(stop.map(remedy));
+        for &task in &owed {
+            let why = why_open(&source, &board, &attempts, desk.serial(task), task);
+            next.extend(why.map(|why| format!("Task {} {why}", source.plan.key(task))));
+        }
+        Ok(Self {
+            plan: desk.text.clone(),
+            complete,
+            status: match stop.map(|stop| stop.cause) {
+                Some(Cause::Limit | Cause::Environment) => 3,
+                _ => u8::from(!succeeded),
+            },
+            found,
+            verified: verified(&attempts, failed_at_start),
+            next,
+            cost_usd,
+            warnings,
+        })
+    }
+}
+
+fn losses(desk: &Desk) -> Vec<String> {
+    let mut lines = Vec::new();
+    for known in &desk.record.roster.tasks {
+        let how = match known.loss {
+            Some(Loss::Deleted) => "deleted",
+            Some(Loss::Skipped) => "skipped",
+            None => continue,
+        };
+        let title = plankit_markdown::inline::one_line(&known.title);
+        lines.push(format!(
+            "Task {} ({title}) was {how} during the run, and its work was never seen; if you \
+             meant that, run the plan again",
+            known.id
+        ));
+    }
+    lines
+}
+
+fn remarks(desk: &Desk, attempts: &[&Attempt]) -> Vec<String> {
+    let mut lines = Vec::new();
+    for known in &desk.record.roster.tasks {
+        if known.was_reworded {
+            let id = &known.id;
+            lines.push(format!(
+                "Task {id} had its title or steps edited during the run"
+            ));
+        }
+        if let Some(last) = attempts.iter().rfind(|one| one.serial == known.serial) {
+            let remarks = last.result.remarks.iter();
+            lines.extend(remarks.map(|remark| format!("Task {} {remark}", known.id)));
+        }
+    }
+    lines
+}
+
+fn remedy(stop: &Stop) -> String {
+    match stop.cause {
+        Cause::Limit => "Run it again once the usage limit lifts, or with --wait",
+        Cause::Environment | Cause::SameFailure => "Mend what stopped the run, and run it again",
+        Cause::Budget => "Run it again to spend another budget",
+    }
+    .to_owned()
+}
+
+/// Why a task was left open, unless it merely waited for another.
+fn why_open(
+    source: &Source,
+    board: &Board,
+    attempts: &[&Attempt],
+    serial: u32,
+    task: usize,
+) -> Option<String> {
+    if !source.plan.is_leaf(task) {
+        return parents::held(source, task);
+    }
+    let obstacle = for_a_person(&source.plan, task).or_else(|| board.holder(task));
+    obstacle.or_else(|| {
+        let last = attempts.iter().rfind(|attempt| attempt.serial == serial)?;
+        let reason = last.result.reason.as_deref();
+        let reason = reason.unwrap_or("it was unticked after it was done");
+        Some(format!("is open: {reason}; see {}", last.log.display()))
+    })
+}
+
+fn verified(attempts: &[&Attempt], failed_at_start: bool) -> Option<String> {
+    let (mut failed, mut passed) = (Vec::new(), false);
+    for attempt in attempts {
+        passed |= attempt.result.verified;
+        if attempt.result.verified || attempt.result.outcome == Verdict::Unverified {
+            failed.retain(|task| *task != attempt.task);
+        }
+        if attempt.result.outcome == Verdict::Unverified {
+            failed.push(attempt.task.clone());
+        }
+    }
+    let at_start = failed_at_start.then(|| "failed before any task ran".to_owned());
+    let after = match &failed[..] {
+        [] => passed.then(|| "passed after each task that this run ticked".to_owned()),
+        failed => Some(format!("failed after {}", failed.join(" "))),
+    };
+    let parts: Vec<String> = after.into_iter().chain(at_start).collect();
+    (!parts.is_empty()).then(|| parts.join("; it "))
+}

@@ -1,0 +1,35 @@
+#!/bin/sh
+# Stands in for a coding agent, so that the example needs no model. Like a real one it can be
+# careless: it forgets the cap on a fine until its brief shows it the failing test.
+set -eu
+brief=$(cat)
+mkdir -p lib
+
+case $PLANKIT_TASK:$brief in
+1:*'FAIL: fine_for 365'*)
+    cat >lib/fine.sh <<'CODE'
+fine_for() { echo $(($1 * 20 > 500 ? 500 : $1 * 20)); }
+CODE
+    ;;
+1:*)
+    cat >lib/fine.sh <<'CODE'
+fine_for() { echo $(($1 * 20)); }
+CODE
+    ;;
+2:*)
+    cat >lib/money.sh <<'CODE'
+dollars() { printf '%d.%02d\n' $(($1 / 100)) $(($1 % 100)); }
+CODE
+    ;;
+3:*)
+    echo 'A late loan costs 20 cents a day, and never more than 5 dollars.' >RATES.md
+    ;;
+4:*)
+    cat >owed.sh <<'CODE'
+. ./lib/fine.sh
+. ./lib/money.sh
+echo "You owe $(dollars "$(fine_for "$1")")"
+CODE
+    ;;
+esac
+echo DONE

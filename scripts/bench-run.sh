@@ -1,0 +1,47 @@
+#!/bin/sh
+# Prints what a run costs beside its agent, for docs/measurements.md. Needs hyperfine and GNU time.
+set -eu
+# shellcheck source=scripts/common.sh
+. "$(dirname "$0")/common.sh"
+
+export HOME="$work" XDG_CONFIG_HOME="$work"
+printf '[user]\nname = Bench\nemail = bench@example.com\n[init]\ndefaultBranch = main\n' >"$work/.gitconfig"
+cd "$work"
+cat >agent.sh <<'AGENT'
+sleep "$1"
+echo ok >"f$PLANKIT_TASK.txt"
+AGENT
+
+# project FOLDER TASKS WIDTH FILES makes a repository whose plan has phases of WIDTH tasks.
+project() {
+    mkdir "$1"
+    awk -v tasks="$2" -v width="$3" 'BEGIN { for (n = 1; n <= tasks; n++) {
+        if ((n - 1) % width == 0) printf "## Phase %d\n\n", (n - 1) / width + 1
+        printf "### Task %d: Frame %d\n\n**Files:**\n- Create: `f%d.txt`\n\n- [ ] Write it\n\n", n, n, n
+    } }' >"$1/plan.md"
+    for folder in $(seq $(($4 / 100))); do
+        mkdir "$1/d$folder"
+        for file in $(seq 100); do echo "$folder $file" >"$1/d$folder/$file"; done
+    done
+    (cd "$1" && git init --quiet && git add --all && git commit --quiet --message Start)
+}
+
+# seconds FOLDER SLEEP OPTIONS prints the median time of five runs, each in a fresh copy.
+seconds() {
+    hyperfine --runs 5 --export-csv times.csv --prepare "rm -rf copy && cp -R $1 copy && git -C copy status" \
+        "cd copy && run-plan.sh plan.md $3 --verify true -- sh $work/agent.sh $2" >/dev/null 2>&1
+    awk -F, 'NR == 2 { print $(NF - 4) }' times.csv
+}
+
+# per_task LABEL FOLDER TASKS OPTIONS
+per_task() {
+    seconds "$2" 0 "$4" | awk -v label="$1" -v tasks="$3" '{ printf "| %s | %.0f ms a task |\n", label, $1 * 1000 / tasks }'
+}
+
+printf '\n| Run | Cost |\n|---|--:|\n'
+project fifty 50 50 0
+per_task '50 tasks in place, one at a time' fifty 50 --in-place
+
+echo brief | env time -f %M -o memory.txt run-agent --log output.log -- sh -c 'yes A line of output | head -c 1000000000' >/dev/null
+rm output.log
+awk '{ printf "| `run-agent`, while its agent prints 1 GB | %.1f MiB |\n", $1 / 1024 }' memory.txt
