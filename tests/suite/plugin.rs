@@ -44,15 +44,50 @@ fn the_commands_of_thorough_plan_take_a_task_to_its_summary() {
     );
 }
 
+/// A skill's shell blocks, with each word in capitals replaced as the model would.
+fn written_out(skill: &str, values: &[(&str, &str)]) -> Vec<String> {
+    let text = source(&format!("skills/{skill}/SKILL.md"));
+    let mut blocks: Vec<String> = fences(&text, "sh").into_iter().map(str::to_owned).collect();
+    for block in &mut blocks {
+        assert!(
+            !block.contains('$'),
+            "claude denies a command with a variable: {block}"
+        );
+        for (word, value) in values {
+            *block = block.replace(word, value);
+        }
+    }
+    blocks
+}
+
 #[test]
 fn the_commands_of_executing_plans_finish_a_plan() {
     let project =
         Project::with("plan.md", "- [x] T1 Write a.rs\n- [ ] T2 Write b.rs\n").and("board", "[]");
-    let variables = "PLAN=plan.md VERIFY='echo 2 passed' LINE='2 passed' NOTE=note BOARD=board ID=T2 KIND=security TEXT=leak\n\
-                     checkpoint handoff plan.md --verify x --expect '2 passed' > note";
-    follow(&project, "executing-plans", variables, &[])
+    project
+        .run("checkpoint handoff plan.md --verify x --expect '2 passed' >note")
+        .succeeds();
+    let values = [
+        ("PLAN", "plan.md"),
+        ("VERIFY", "echo 2 passed"),
+        ("LINE", "2 passed"),
+        ("NOTE", "note"),
+        ("BOARD", "board"),
+        ("ID", "T2"),
+        ("REASON", "no wood"),
+        ("MESSAGE", "DONE_WITH_CONCERNS\nperf: slow"),
+    ];
+    let (blocked, usual): (Vec<String>, Vec<String>) = written_out("executing-plans", &values)
+        .into_iter()
+        .partition(|block| block.contains(" block ") || block.contains(" untick "));
+    let usual = usual
+        .concat()
+        .replace("plan-ticks finish", "touch b.rs; plan-ticks finish");
+    project
+        .run(&format!("set -e\n{}{usual}", blocked.concat()))
         .succeeds()
-        .says("- DONE_WITH_CONCERNS (addressed): T2")
+        .says("Blocked T2")
+        .says("- DONE_WITH_CONCERNS (carried forward): T2")
         .is_quiet();
 }
 

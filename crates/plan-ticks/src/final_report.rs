@@ -40,6 +40,9 @@ impl FinalReport<'_> {
         let finished = Finished::of(source);
         let mut items = vec![match self.complete {
             true => format!("Plan complete: {total} tasks"),
+            false if done == total => {
+                format!("Plan in doubt: all {total} tasks are ticked, but see below")
+            }
             false => format!("Plan unfinished: {done} of {total} tasks done"),
         }];
         for (label, tasks) in [

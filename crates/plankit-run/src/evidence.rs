@@ -89,11 +89,15 @@ impl Evidence {
         unlisted.retain(|path| own.contains(path));
         if !terms.files.is_empty() && !unlisted.is_empty() {
             let files = brief_list(&unlisted);
-            remarks.push(format!("wrote {files}, which it does not list"));
+            remarks.push(format!("changed {files}, which it does not list"));
         }
         let absent = scope.absent(&terms.creates);
         if !absent.is_empty() {
             remarks.push(format!("never created {}", brief_list(&absent)));
+        }
+        if touched.is_empty() && !own.is_empty() {
+            remarks
+                .push("changed nothing in its last attempt; its work is an earlier one's".into());
         }
         let has_committed = now.head() != terms.before.head() && !terms.beside_others;
         Ok(Self {

@@ -1,7 +1,7 @@
 //! What a person needs to know when a run has ended.
 
 use plankit_markdown::Note;
-use plankit_plan::Source;
+use plankit_plan::{Source, brief_list};
 use plankit_store::Result;
 
 use crate::attempt::{Attempt, Verdict};
@@ -9,7 +9,7 @@ use crate::choice::{Board, for_a_person};
 use crate::desk::Desk;
 use crate::record::{Cause, Stop};
 use crate::roster::Loss;
-use crate::{parents, stopping};
+use crate::{evidence, parents, stopping};
 
 #[derive(Debug, Default)]
 #[non_exhaustive]
@@ -51,6 +51,7 @@ impl Summary {
         let mut found = Vec::from_iter(stop.map(|stop| format!("Stopped: {}", stop.message)));
         found.extend(losses);
         found.extend(remarks(desk, &attempts));
+        found.extend(vanished(desk, &source, &attempts));
         let cost_usd = stopping::cost(attempts.iter().copied());
         found.extend(cost_usd.map(|cost| format!("Cost: ${cost:.2}")));
         let mut next = Vec::from_iter(stop.map(remedy));
@@ -104,6 +105,35 @@ fn remarks(desk: &Desk, attempts: &[&Attempt]) -> Vec<String> {
         if let Some(last) = attempts.iter().rfind(|one| one.serial == known.serial) {
             let remarks = last.result.remarks.iter();
             lines.extend(remarks.map(|remark| format!("Task {} {remark}", known.id)));
+        }
+    }
+    lines
+}
+
+/// Files that a task created in this run, and that are no longer there.
+fn vanished(desk: &Desk, source: &Source, attempts: &[&Attempt]) -> Vec<String> {
+    let scope = evidence::scope(desk.settings, &[], String::new());
+    let mut lines = Vec::new();
+    for attempt in attempts
+        .iter()
+        .filter(|a| a.result.outcome == Verdict::Done)
+    {
+        let Some(task) = desk.record.roster.position(attempt.serial) else {
+            continue;
+        };
+        let mut gone = scope.absent(&source.plan.tasks[task].creates);
+        gone.retain(|file| {
+            !attempt
+                .result
+                .remarks
+                .iter()
+                .any(|said| said.contains(file))
+        });
+        if !gone.is_empty() {
+            let (id, files) = (source.plan.key(task), brief_list(&gone));
+            lines.push(format!(
+                "Task {id} created {files}, which was removed afterwards"
+            ));
         }
     }
     lines

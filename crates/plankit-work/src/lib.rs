@@ -23,10 +23,12 @@
 
 mod digest;
 mod git;
+mod litter;
 mod names;
 mod scope;
 mod snapshot;
 
 pub use git::{Git, Status};
+pub use litter::{CACHE_FOLDERS, is_litter};
 pub use scope::Scope;
 pub use snapshot::{Changes, Snapshot};

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::digest::digest;
 use crate::names::Names;
-use crate::{Git, Scope};
+use crate::{Git, Scope, is_litter};
 
 /// A commit and what differs from it, or outside git just the files that a task names.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -104,7 +104,11 @@ impl Snapshot {
             if is_same || is_own || scope.is_own_output(&path) {
                 continue;
             }
-            if self.named.contains_key(&name) || names.cover(Path::new(&name)) {
+            let is_named_exactly = self.named.contains_key(&name);
+            if is_litter(&name) && !is_named_exactly {
+                continue;
+            }
+            if is_named_exactly || names.cover(Path::new(&name)) {
                 changes.named.insert(name.clone());
             }
             changes.all.insert(name);

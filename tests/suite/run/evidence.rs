@@ -47,7 +47,7 @@ fn an_unlisted_file_counts_only_for_a_task_that_is_alone_in_git() {
     repository(&frames(1), elsewhere)
         .run("run-plan.sh plan.md -- agent")
         .succeeds()
-        .says("Task 1 wrote other1.txt, which it does not list")
+        .says("Task 1 changed other1.txt, which it does not list")
         .says("Task 1 never created f1.txt");
     project(&frames(1), elsewhere)
         .run("run-plan.sh plan.md -- agent")
@@ -155,4 +155,20 @@ fn an_agent_cannot_judge_itself() {
         .exits(1);
     assert_outcomes(&project, "failed");
     assert_pending(&project, "1 2");
+}
+
+#[test]
+fn caches_and_logs_are_no_work() {
+    let agent = "mkdir __pycache__; echo x >__pycache__/a.pyc; echo oops >err.log";
+    let project = repository(&frames(1), agent);
+    project.run("run-plan.sh plan.md -- agent").exits(1);
+    assert_outcomes(&project, "unchanged");
+}
+
+#[test]
+fn a_created_file_that_a_later_task_removes_is_reported() {
+    let project = repository(&frames(2), &format!("rm -f f1.txt; {WRITE}"));
+    project
+        .run("run-plan.sh plan.md -- agent")
+        .says("Task 1 created f1.txt, which was removed afterwards");
 }

@@ -29,6 +29,9 @@ pub fn run_plan(options: &Options) -> Result<Reply> {
     }
     let signals = Signals::catch().map_err(|error| Error::Environment(error.to_string()))?;
     let mut running = Running::start(settings)?;
+    running
+        .warnings
+        .extend(overlooked_config(&running.settings, &config));
     for warning in running.warnings.drain(..) {
         writeln!(
             io::stderr(),
@@ -75,6 +78,17 @@ fn make_passes(driver: &Path, running: &Running, signals: &Signals) -> Result<u8
         Ending::Exited(status) if status.code() == Some(2) => 2,
         Ending::Exited(status) if status.code() == Some(3) => 3,
         _ => 0,
+    })
+}
+
+/// The file is sought from the current folder, so one beside a plan elsewhere is not read.
+fn overlooked_config(settings: &Settings, used: &Config) -> Option<Note> {
+    let other = Config::find(settings.plan.parent()?).ok()?.path?;
+    (Some(&other) != used.path.as_ref()).then(|| {
+        let other = other.display();
+        Note::new(format!(
+            "{other} is not used, since this run starts outside its folder"
+        ))
     })
 }
 

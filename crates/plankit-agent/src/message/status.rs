@@ -39,6 +39,18 @@ const LABELS: &[&str] = &[
 const LEADS_TO_REASON: &[&str] = &[
     "on", "by", "because", "due", "until", "since", "waiting", "pending", "about",
 ];
+const INABILITY: &[&str] = &[
+    "i could not",
+    "i couldn't",
+    "i couldn’t",
+    "i cannot",
+    "i can't",
+    "i can’t",
+    "i was unable to",
+    "i am unable to",
+    "i was not able to",
+    "i did not",
+];
 const NOTHING: &[&str] = &["none", "nothing", "no", "false", "n a", "0"];
 const CLOSERS: &[char] = &['*', '_', '`', '"', '\'', ']', ')', '\u{fe0f}'];
 const LONGEST_LABEL: usize = 60;
@@ -129,12 +141,38 @@ fn in_line(line: &str, place: Place) -> Option<(Word, &str)> {
     let mut later = line
         .match_indices(['.', '!'])
         .map(|(at, _)| &line[at + 1..]);
-    at_start.or_else(|| after_label(line)).or_else(|| {
+    at_start.or_else(|| within_sentence(line)).or_else(|| {
         later.find_map(|text| {
             let sentence = text.strip_prefix(' ')?;
-            opening(sentence, Place::SentenceStart).or_else(|| after_label(sentence))
+            opening(sentence, Place::SentenceStart).or_else(|| within_sentence(sentence))
         })
     })
+}
+
+fn within_sentence(sentence: &str) -> Option<(Word, &str)> {
+    after_label(sentence).or_else(|| about_itself(sentence))
+}
+
+/// Reads "I am BLOCKED: no key" and "I could not complete this task".
+fn about_itself(sentence: &str) -> Option<(Word, &str)> {
+    let sentence = inline::undecorated(sentence);
+    if let Some(rest) = after_any(sentence, &["i am", "i'm", "i’m"]) {
+        let stated = opening(rest, Place::Labelled);
+        if let Some(stated) = stated.filter(|(word, _)| *word > Word::DoneWithConcerns) {
+            return Some(stated);
+        }
+    }
+    let rest = after_any(sentence, INABILITY)?;
+    let rest = after_any(rest, &["complete", "finish", "implement", "do"])?;
+    let rest = after_any(rest, &["this task", "the task", "this", "it"])?;
+    let is_whole_task = after_separator(rest).is_some() || leads_to_reason(rest);
+    is_whole_task.then_some((Word::NotDone, sentence))
+}
+
+fn after_any<'t>(text: &'t str, phrases: &[&str]) -> Option<&'t str> {
+    let mut phrases = phrases.iter();
+    let rest = phrases.find_map(|phrase| inline::after_phrase(text, phrase))?;
+    Some(rest.trim_start())
 }
 
 /// Reads `Status: WORD`, however it is set out: in bold, a table's row, a tag or JSON.

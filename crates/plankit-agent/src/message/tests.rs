@@ -112,3 +112,17 @@ fn concerns_are_read_with_their_kinds() {
         assert_eq!(listed(text), wanted, "{text}");
     }
 }
+
+#[test]
+fn an_agent_that_says_in_plain_words_that_it_gave_up_is_not_done() {
+    let outcome = |text| judge_message(text, false).outcome;
+    assert_eq!(outcome("I am BLOCKED: no key"), Outcome::Blocked);
+    assert_eq!(
+        outcome("Sorry. I could not complete this task because the API is down."),
+        Outcome::Failed
+    );
+    assert_eq!(
+        outcome("I could not do this with a regex, so I wrote a parser."),
+        Outcome::Done
+    );
+}
