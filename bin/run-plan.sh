@@ -11,8 +11,9 @@
 # Run the same command again to do what is left.
 #
 # NAME is claude, codex or an agent in plankit.toml, and gets three attempts of an hour at
-# each task. COMMAND gets one attempt with no time limit. It reads its brief on stdin, and
-# finds the task's id in PLANKIT_TASK and the plan's path in PLANKIT_PLAN.
+# each task, in worktrees if this is a git repository. COMMAND gets one attempt, in place,
+# with no time limit. It reads its brief on stdin, and finds the task's id in PLANKIT_TASK
+# and the plan's path in PLANKIT_PLAN.
 #
 # Options:
 #   --agent NAME       The agent (default: agent in plankit.toml)
@@ -27,7 +28,12 @@
 #   --next N           Run only the next N tasks
 #   --skip-optional    Leave out the optional tasks
 #   --allow-unchanged  Tick a task even if it names files to write and nothing changed
-#   --in-place         Let agents work in the current folder
+#   --worktrees        Give each task a git worktree, and land it only once it is verified
+#   --in-place         Let agents work in the current folder, and commit nothing
+#   --verify-at phase  Verify when a phase is done, and not after each task
+#   --review           Have the combined diff reviewed, and blocking findings mended
+#   --review-rounds N  Stop after N reviews (default 4)
+#   --hosts HOST,...   Run the agents on other machines, through GNU parallel and ssh
 #   --logs DIR         Keep each task's output in DIR/ID.log (default PLAN.logs)
 #   --dry-run          Print what would run, and do nothing
 #
@@ -46,7 +52,7 @@ case $0 in */*) self=$0 ;; *) self=./$0 ;; esac
 . "${self%/*}/plankit-env.sh"
 
 # Set by `load`.
-makefile='' jobs='' pause='' lines='' line='' job=''
+makefile='' jobs='' pause='' lines='' line='' job='' log='' host='' tree='' setup='' setup_in='' copied=''
 
 # Make's recipe for the task $1: attempts, until one earns the tick or no more may begin.
 attempts() {
@@ -54,9 +60,13 @@ attempts() {
     unset PLANKIT_RUN PLANKIT_SELF
     while load tool plan-ticks begin "$PLANKIT_PLAN" "$1"; do
         say "$line"
-        say "$job" | tool run-agent --job - |
-            tool plan-ticks finish "$PLANKIT_PLAN" "$1" --format md && return
+        say "$job" | agent | tool plan-ticks finish "$PLANKIT_PLAN" "$1" --format md && return
     done
+}
+
+agent() {
+    [ -n "$host" ] || exec "${tools}run-agent" --job -
+    exec "$here/on-host.sh" "$host" "$tree" "$setup" "$setup_in" "$copied" 2>>"$log"
 }
 
 # Calls make for as long as some task can begin. Each failure has had its own line, so

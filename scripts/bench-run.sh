@@ -4,7 +4,7 @@ set -eu
 # shellcheck source=scripts/common.sh
 . "$(dirname "$0")/common.sh"
 
-export HOME="$work" XDG_CONFIG_HOME="$work"
+export HOME="$work" XDG_CONFIG_HOME="$work" PLANKIT_TREES="$work/trees"
 printf '[user]\nname = Bench\nemail = bench@example.com\n[init]\ndefaultBranch = main\n' >"$work/.gitconfig"
 cd "$work"
 cat >agent.sh <<'AGENT'
@@ -41,6 +41,12 @@ per_task() {
 printf '\n| Run | Cost |\n|---|--:|\n'
 project fifty 50 50 0
 per_task '50 tasks in place, one at a time' fifty 50 --in-place
+per_task '50 tasks in worktrees, one at a time' fifty 50 --worktrees
+project large 10 10 10000
+per_task '10 tasks in worktrees, in a repository of 10,000 files' large 10 --worktrees
+project layers 12 4 0
+seconds layers 2 '--worktrees -j 4' |
+    awk '{ printf "| 12 tasks of 2 s in three layers of four, in worktrees with `-j 4` | %.1f s in all |\n", $1 }'
 
 echo brief | env time -f %M -o memory.txt run-agent --log output.log -- sh -c 'yes A line of output | head -c 1000000000' >/dev/null
 rm output.log

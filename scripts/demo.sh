@@ -11,7 +11,7 @@ show() {
 }
 
 # The user's own git settings, such as signing and hooks, have no place in a throw-away project.
-export HOME="$work" XDG_CONFIG_HOME="$work" GIT_CONFIG_NOSYSTEM=1 GIT_PAGER=cat
+export HOME="$work" XDG_CONFIG_HOME="$work" PLANKIT_TREES="$work/trees" GIT_CONFIG_NOSYSTEM=1 GIT_PAGER=cat
 printf '[user]\nname = Demo\nemail = demo@example.com\n[init]\ndefaultBranch = main\n' >"$work/.gitconfig"
 cp -R "$repository/examples/fines" "$work"
 cd "$work/fines"
@@ -22,9 +22,10 @@ git commit --quiet --message 'Plan the overdue fines'
 step 'See what would run.'
 show 'run-plan.sh plan.md --dry-run'
 
-step 'Run it. The agent says DONE every time, but its first try at task 1 fails the tests.'
-show 'run-plan.sh plan.md'
+step 'Run it, each task in a worktree. The agent always says DONE, but task 1 first fails the tests.'
+show 'run-plan.sh plan.md -j 3'
 
 step 'Read the result.'
 show 'plan-ticks log plan.md --format md'
+show 'git log --oneline --stat'
 show 'sh owed.sh 3'

@@ -31,6 +31,8 @@ const SECOND_TASK: &str = "
 
 on_both_agents!(
     the_work_is_done_verified_and_ticked,
+    a_conflict_is_resolved_in_the_tree_with_no_git_command,
+    a_reviewer_is_shown_the_diff,
     blocked_leaves_the_task_open,
     a_denied_command_leaves_the_task_open,
     a_rate_limit_pauses_the_run,
@@ -98,6 +100,10 @@ fn the_work_is_done_verified_and_ticked(agent: &str) {
     assert_eq!(stage.project.read("hello.txt"), "Hello\n");
     assert_eq!(stage.project.read("bonjour.txt"), "Bonjour\n");
 
+    stage
+        .run("git status --short; git log -2 --format=%s | sort; git worktree list | sed 1d")
+        .prints("Task 1: Greet in English\nTask 2: Greet in French");
+
     let request = stage.model.last_request();
     assert!(
         request.results[1].contains("all tests passed"),
@@ -118,6 +124,43 @@ fn the_work_is_done_verified_and_ticked(agent: &str) {
             assert!(attempt["model"].is_null() && attempt["cost_usd"].is_null());
         }
     }
+}
+
+fn a_conflict_is_resolved_in_the_tree_with_no_git_command(agent: &str) {
+    let stage = Stage::by_prompt(|prompt| {
+        let (name, index) = match prompt.contains("Write the salutation") {
+            _ if prompt.contains("# Conflicts to resolve") => {
+                return vec![
+                    shell("rm index.txt"),
+                    write("index.txt", "both\n"),
+                    say("DONE"),
+                ];
+            }
+            true => ("bonjour.txt", "French\n"),
+            false => ("hello.txt", "English\n"),
+        };
+        vec![write(name, "Hi\n"), write("index.txt", index), say("DONE")]
+    });
+    let stage = stage.and("plan.md", &format!("{PLAN}{SECOND_TASK}"));
+    stage
+        .run(&command(agent))
+        .succeeds()
+        .says("conflicts with the branch in index.txt");
+    stage
+        .run("git show HEAD:index.txt; git status --short")
+        .prints("both");
+}
+
+fn a_reviewer_is_shown_the_diff(agent: &str) {
+    let stage = Stage::by_prompt(|prompt| match prompt.contains("| +Hello") {
+        true => vec![say("## Verdict: PASS")],
+        false => both_greetings(prompt),
+    });
+    stage
+        .and("plan.md", PLAN)
+        .run(&(command(agent) + " --review"))
+        .succeeds()
+        .says("Review: passed");
 }
 
 fn reported_cost(log: &str) -> f64 {

@@ -10,7 +10,7 @@ mod recipes;
 mod run;
 mod thorough_plan;
 
-const TOOLS: [&str; 7] = [
+const TOOLS: [&str; 8] = [
     "path-resolve",
     "triage",
     "classify-critic",
@@ -18,6 +18,7 @@ const TOOLS: [&str; 7] = [
     "plan-ticks",
     "group-tasks",
     "run-agent",
+    "task-tree",
 ];
 
 /// The contents of a Markdown file's fences of one language.

@@ -89,6 +89,7 @@ fn the_demo_runs_to_a_finished_plan() {
         .run(r#""$FROM/scripts/demo.sh""#)
         .succeeds()
         .says("failed 1: the verification exited with 2")
+        .says(" Task 4: Add the command")
         .says("You owe 0.60")
         .says("- Plan complete: 4 tasks");
 }

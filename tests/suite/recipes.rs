@@ -28,13 +28,21 @@ fn a_makefile_stops_on_a_false_claim_and_on_an_open_task() {
 }
 
 #[test]
-#[ignore = "needs git and flock"]
-fn each_task_works_in_a_worktree_that_holds_what_it_waited_for() {
-    let project =
-        project("in-worktree.sh", "sh", 0).and(".gitconfig", "[user]\nname = Test\nemail = test@example.com\n").script(
-            "agent",
-            "[ $PLANKIT_TASK != 4 ] || [ -f made-2 ] && [ $PLANKIT_TASK != \"$1\" ] && pwd >made-$PLANKIT_TASK",
-        );
+#[ignore = "needs flock"]
+fn the_first_releases_worktree_script_still_runs_a_plan() {
+    let agent = r#"[ $PLANKIT_TASK != 4 ] || [ -f src/fines.ts ] && [ $PLANKIT_TASK != "$1" ] || exit 1
+file=$(plan-ticks "$PLANKIT_PLAN" --get tasks.$((PLANKIT_TASK - 1)).files)
+mkdir -p ${file%/*} && pwd >$file"#;
+    let project = Project::with("plan.md", source("examples/library/plan.md"))
+        .and(
+            "in-worktree.sh",
+            source("tests/fixtures/first-release/in-worktree.sh"),
+        )
+        .and(
+            ".gitconfig",
+            "[user]\nname = Test\nemail = test@example.com\n",
+        )
+        .script("agent", agent);
     project
         .run("git init -q && git add plan.md && git commit -qm Start")
         .succeeds();
@@ -48,24 +56,6 @@ fn each_task_works_in_a_worktree_that_holds_what_it_waited_for() {
         .run("run-plan.sh plan.md -j 3 -- sh in-worktree.sh agent none")
         .succeeds();
     project
-        .run("git ls-files 'made-*' | xargs cat | sed 's|.*/||'")
+        .run("git ls-files '*/*' | xargs cat | sed 's|.*/||' | sort")
         .prints("task-1\ntask-2\ntask-3\ntask-4\ntask-5");
-}
-
-#[test]
-#[ignore = "needs GNU parallel"]
-fn a_controller_ticks_only_what_parallel_finished() {
-    let project = project("control.sh", "sh", 1).env("HOSTS", ":");
-    project
-        .run("AGENT='! grep -q fineFor' sh control.sh")
-        .exits(1)
-        .warns("not done: 2, 4, 5");
-    project
-        .run("plan-ticks concern plan.md 2 Wrong && AGENT=true sh control.sh")
-        .exits(1)
-        .warns("open fix-now");
-    project
-        .run("plan-ticks concern plan.md 2 --resolve && AGENT=cat sh control.sh")
-        .succeeds()
-        .warns("Show the fine");
 }

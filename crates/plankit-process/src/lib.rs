@@ -25,7 +25,7 @@ mod supervise;
 mod table;
 
 pub use lock::FileLock;
-pub use mark::marks;
+pub use mark::{add_mark, marks};
 pub use pipes::Stream;
 pub use signals::{Signals, signal_name};
 pub use stop::stop_marked;

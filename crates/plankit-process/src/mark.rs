@@ -20,7 +20,7 @@ pub(crate) fn word(mark: &str) -> String {
 }
 
 /// Has the command carry `mark` after this process's own marks.
-pub(crate) fn append(command: &mut Command, mark: &str) {
+pub fn add_mark(command: &mut Command, mark: &str) {
     let mut all = marks();
     all.push(word(mark));
     command.env(VARIABLE, all.join(" "));

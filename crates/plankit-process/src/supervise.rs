@@ -62,7 +62,7 @@ fn run(
     }
     let adopts_orphans = orphans::adopt();
     let strangers = present_children();
-    mark::append(command, mark);
+    mark::add_mark(command, mark);
     let mut child = command.spawn()?;
     let mut running = Running {
         pipes: Pipes::of(&mut child, sink),

@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use plankit_agent::{Denial, Outcome, Report, Tokens};
+use plankit_tree::{Checkout, Refusal};
 use plankit_work::Snapshot;
 use serde::{Deserialize, Serialize};
 
-use crate::settings::Verification;
+use crate::settings::Script;
 
 /// How an attempt ended: as its agent did, or with the check that its work failed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -34,12 +35,19 @@ pub enum Verdict {
     Denied,
     /// The verification did not pass.
     Unverified,
+    /// Its work conflicts with the branch, or still holds conflict markers.
+    Conflict,
+    /// The user's uncommitted work keeps it from landing.
+    InTheWay,
+    /// A review of the combined diff found something that must be fixed.
+    Rejected,
 }
 
 impl Verdict {
     /// The word that the JSON has for it.
     pub fn name(self) -> String {
-        format!("{self:?}").to_lowercase()
+        let word = serde_json::to_value(self).unwrap_or_default();
+        word.as_str().unwrap_or_default().to_owned()
     }
 }
 
@@ -66,6 +74,8 @@ pub(crate) enum Retry {
     Counted,
     /// The task was not at fault, so it uses up none.
     Free,
+    /// It started ahead of an earlier task, so it uses up none, and the next waits for that task.
+    Deferred,
     /// Only a person can help, so there is no further attempt.
     Never,
 }
@@ -82,6 +92,10 @@ pub struct Attempt {
     pub started: u64,
     pub log: PathBuf,
     pub run: Option<String>,
+    /// The name of its worktree, for `task-tree`.
+    pub tree: Option<String>,
+    /// The machine that its agent ran on, unless that is this one.
+    pub host: Option<String>,
     pub result: AttemptResult,
     /// The task, in the [`crate::roster::Roster`].
     pub(crate) serial: u32,
@@ -136,14 +150,37 @@ pub(crate) struct Terms {
     pub mark: String,
     /// A digest of the task's title and steps.
     pub wording: String,
-    pub folder: PathBuf,
     pub files: Vec<String>,
     pub creates: Vec<String>,
-    pub verify: Option<Verification>,
-    pub allow_unchanged: bool,
+    pub verify: Option<Script>,
+    /// The phase at whose end it is verified, if that is put off.
+    pub phase: Option<String>,
+    /// It cannot be done without changing something.
+    pub needs_work: bool,
+    pub workplace: Workplace,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Workplace {
+    Folder(InFolder),
+    Tree(InTree),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct InFolder {
+    pub folder: PathBuf,
     pub before: Snapshot,
     /// Another task was under way in the same folder at some time.
     pub beside_others: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct InTree {
+    pub checkout: Checkout,
+    pub branch: String,
+    /// An earlier task had yet to land when it began.
+    pub is_ahead: bool,
 }
 
 /// Why an attempt earns no tick.
@@ -153,6 +190,22 @@ pub(crate) struct Failure {
     pub reason: String,
     pub output: String,
     pub retry: Retry,
+    /// No attempt at any task can do better until a person acts.
+    pub halts: bool,
+}
+
+impl From<Refusal> for Failure {
+    fn from(refusal: Refusal) -> Self {
+        let reason = refusal.to_string();
+        match refusal {
+            Refusal::Conflict(_) | Refusal::Markers(_) => Self::new(Verdict::Conflict, reason),
+            Refusal::InTheWay(_) => Self::new(Verdict::InTheWay, reason).retry(Retry::Never),
+            Refusal::Commit(printed) => {
+                Self::new(Verdict::Failed, reason).with_output(crate::verify::excerpt(&printed))
+            }
+            _ => Self::new(Verdict::Failed, reason),
+        }
+    }
 }
 
 impl Failure {
@@ -162,6 +215,15 @@ impl Failure {
             reason: reason.into(),
             output: String::new(),
             retry: Retry::Counted,
+            halts: false,
+        }
+    }
+
+    /// The machine's fault, which stops the run and uses up no attempt.
+    pub fn halting(reason: impl Into<String>) -> Self {
+        Self {
+            halts: true,
+            ..Self::new(Verdict::Failed, reason).retry(Retry::Free)
         }
     }
 
@@ -177,6 +239,13 @@ impl Failure {
 impl Attempt {
     pub fn is_open(&self) -> bool {
         self.terms.is_some()
+    }
+
+    pub(crate) fn in_tree(&self) -> Option<&InTree> {
+        match &self.terms.as_ref()?.workplace {
+            Workplace::Tree(tree) => Some(tree),
+            Workplace::Folder(_) => None,
+        }
     }
 
     /// The line that a run prints when the attempt begins.

@@ -6,20 +6,21 @@ use std::path::PathBuf;
 
 use plankit_agent::{Job, Role};
 use plankit_markdown::{Note, inline};
-use plankit_plan::Source;
 use plankit_process::FileLock;
 use plankit_state::claims::now;
 use plankit_store::{Error, Result};
 use plankit_work::Snapshot;
 
-use crate::attempt::{Attempt, AttemptResult, Retry, Terms};
+use crate::attempt::{Attempt, AttemptResult, Failure, InFolder, InTree, Retry, Terms, Workplace};
 use crate::choice::Board;
 use crate::desk::Desk;
 use crate::evidence::{self, Baseline};
 use crate::files::{RunFiles, create_ignored_folder};
+use crate::follow_up::{self, FollowUp};
+use crate::hosts::{self, Remote};
 use crate::record::unique_name;
 use crate::recover::{self, Survivors};
-use crate::{Settings, brief};
+use crate::{Settings, brief, phases, review, stopping, trees};
 
 #[derive(Debug)]
 pub enum Beginning {
@@ -41,6 +42,8 @@ pub struct Begun {
     pub brief: String,
     /// The whole call for `run-agent`, if an agent is set.
     pub job: Option<Job>,
+    /// The machine to run it on, unless that is this one.
+    pub remote: Option<Remote>,
     pub warnings: Vec<Note>,
 }
 
@@ -60,92 +63,242 @@ pub fn begin(settings: &Settings, id: &str) -> Result<Beginning> {
     }
     recover::dead_runs(&mut desk, Survivors::Stop)?;
 
-    let text = desk.text.clone();
-    let source = settings.read(&text)?;
-    let task = match source.plan.find(id) {
-        Ok(task) => task,
-        // The Makefile is older than the plan, and the next pass will put that right.
-        Err(note) if settings.run.is_some() => return Ok(Beginning::Refused(note.message)),
-        Err(note) => return Err(settings.refuse(note)),
+    let assignment = match assign(&desk, id)? {
+        Ok(assignment) => assignment,
+        Err(reason) => return Ok(Beginning::Refused(reason)),
     };
-    if let Some(obstacle) = Board::of(&desk, &source.plan)?.obstacle(task) {
-        return Ok(Beginning::Refused(format!("task {id} {obstacle}")));
-    }
-    let begun = open_attempt(&mut desk, &source, task)?;
+    let (attempt, mut begun) = open_attempt(&mut desk, assignment)?;
     desk.save()?;
-    Ok(Beginning::Begun(Box::new(begun)))
+    // The plan is not locked while a tree is set up, which may take minutes.
+    drop(desk);
+    let failure = match move_into_tree(settings, &attempt, &mut begun) {
+        Ok(None) => return Ok(Beginning::Begun(Box::new(begun))),
+        Ok(Some(failure)) => failure,
+        Err(error) => Failure::halting(error.to_string()),
+    };
+    give_up(settings, &attempt, failure).map(Beginning::Refused)
 }
 
-fn open_attempt(desk: &mut Desk, source: &Source, task: usize) -> Result<Begun> {
-    let (settings, serial) = (desk.settings, desk.serial(task));
-    let id = source.plan.key(task).to_owned();
-    let title = inline::one_line(&source.plan.tasks[task].title);
-    let log = fresh_log(desk, &id)?;
-    let terms = terms(desk, source, task, Attempt::announcement(&id, &title))?;
+/// What an agent is to do: a task of the plan, or a follow-up.
+#[derive(Default)]
+struct Assignment {
+    id: String,
+    title: String,
+    serial: u32,
+    brief: String,
+    wording: String,
+    files: Vec<String>,
+    creates: Vec<String>,
+    needs_work: bool,
+    phase: Option<String>,
+    is_ahead: bool,
+}
 
-    let mut earlier = desk.record.attempts.iter().rev();
-    let last = earlier.find(|attempt| attempt.serial == serial && attempt.retry != Retry::Free);
-    let brief = brief::write(settings, source, task, last);
-    let in_this_run = desk.record.attempts_of(desk.run_id());
-    let number = 1 + in_this_run.filter(|old| old.serial == serial).count();
-    let mut announcement = Attempt::announcement(&id, &title);
-    if number > 1 {
-        announcement += &format!(" (attempt {number})");
+/// The assignment with this id, or the reason that it cannot begin now.
+fn assign(desk: &Desk, id: &str) -> Result<Result<Assignment, String>> {
+    let settings = desk.settings;
+    let source = settings.read(&desk.text)?;
+    let board = Board::of(desk, &source.plan)?;
+    if let Some(follow_up) = FollowUp::named(id) {
+        return match FollowUp::due(desk, &board) == Some(follow_up) {
+            true => assign_follow_up(desk, follow_up).map(Ok),
+            false => Ok(Err(format!("{id} is not due"))),
+        };
     }
-
-    desk.record.roster.tasks[task]
-        .baseline
-        .get_or_insert_with(|| Baseline {
-            before: terms.before.clone(),
-            touched: BTreeSet::new(),
-        });
-    for other in desk.record.attempts.iter_mut() {
-        if let Some(other) = &mut other.terms {
-            other.beside_others = true;
-        }
-    }
-    let attempt = Attempt {
-        number: desk.record.attempts.len() + 1,
-        task: id.clone(),
-        title: title.clone(),
-        started: now(),
-        log: log.clone(),
-        run: settings.run.clone(),
-        result: AttemptResult::default(),
-        serial,
-        retry: Retry::Counted,
-        output: String::new(),
-        terms: Some(terms),
+    let at = match source.plan.find(id) {
+        Ok(at) => at,
+        // The Makefile is older than the plan, and the next pass will put that right.
+        Err(note) if settings.run.is_some() => return Ok(Err(note.message)),
+        Err(note) => return Err(settings.refuse(note)),
     };
-    let job = job(desk, &attempt, number, &brief);
-    desk.record.attempts.push(attempt);
-    Ok(Begun {
-        id,
-        title,
-        attempt: number,
-        log,
-        announcement,
-        brief,
-        job,
-        warnings: std::mem::take(&mut desk.warnings),
+    if let Some(obstacle) = board.obstacle(at) {
+        return Ok(Err(format!("task {id} {obstacle}")));
+    }
+    let (task, known) = (&source.plan.tasks[at], &desk.record.roster.tasks[at]);
+    Ok(Ok(Assignment {
+        id: source.plan.key(at).to_owned(),
+        title: inline::one_line(&task.title),
+        serial: known.serial,
+        brief: brief::write(settings, &source, at, last_attempt(desk, known.serial)),
+        wording: known.identity.wording.clone(),
+        files: task.files.clone(),
+        creates: task.creates.clone(),
+        needs_work: !task.files.is_empty() && !settings.allow_unchanged,
+        phase: settings
+            .verify_at_phase
+            .then(|| phases::of(&source.plan, at)),
+        is_ahead: board.is_ahead(at),
+    }))
+}
+
+fn assign_follow_up(desk: &Desk, follow_up: FollowUp) -> Result<Assignment> {
+    let last = last_attempt(desk, follow_up::SERIAL).filter(|last| last.task == follow_up.id());
+    Ok(Assignment {
+        id: follow_up.id().to_owned(),
+        title: follow_up.title(desk).to_owned(),
+        serial: follow_up::SERIAL,
+        brief: match follow_up {
+            FollowUp::Review => review::brief(desk)?,
+            FollowUp::Fix => brief::for_fix(desk, last),
+        },
+        needs_work: follow_up == FollowUp::Fix && !follow_up::is_red(desk),
+        ..Assignment::default()
     })
 }
 
-fn terms(desk: &Desk, source: &Source, at: usize, announcement: String) -> Result<Terms> {
-    let (settings, task) = (desk.settings, &source.plan.tasks[at]);
+/// The last attempt from which the next can learn.
+fn last_attempt<'d>(desk: &'d Desk, serial: u32) -> Option<&'d Attempt> {
+    let mut attempts = desk.record.attempts.iter();
+    attempts.rfind(|attempt| attempt.serial == serial && attempt.retry != Retry::Free)
+}
+
+fn open_attempt(desk: &mut Desk, assignment: Assignment) -> Result<(Attempt, Begun)> {
+    let attempt = Attempt {
+        number: desk.record.attempts.len() + 1,
+        task: assignment.id.clone(),
+        title: assignment.title.clone(),
+        started: now(),
+        log: fresh_log(desk, &assignment.id)?,
+        run: desk.settings.run.clone(),
+        tree: tree_name(desk, &assignment),
+        host: hosts::choose(desk).filter(|_| assignment.id != FollowUp::Review.id()),
+        result: AttemptResult::default(),
+        serial: assignment.serial,
+        retry: Retry::Counted,
+        output: String::new(),
+        terms: Some(terms(desk, &assignment)?),
+    };
+    let in_this_run = desk.record.attempts_of(desk.run_id());
+    let number = 1 + in_this_run
+        .filter(|old| is_same_work(old, &assignment))
+        .count();
+    let mut announcement = Attempt::announcement(&attempt.task, &attempt.title);
+    announcement.extend((number > 1).then(|| format!(" (attempt {number})")));
+    announcement.extend(attempt.host.as_ref().map(|host| format!(" on {host}")));
+    desk.record.attempts.push(attempt.clone());
+    let begun = Begun {
+        job: job(desk, &attempt, number, &assignment.brief),
+        id: assignment.id,
+        title: assignment.title,
+        attempt: number,
+        log: attempt.log.clone(),
+        announcement,
+        brief: assignment.brief,
+        remote: None,
+        warnings: std::mem::take(&mut desk.warnings),
+    };
+    Ok((attempt, begun))
+}
+
+fn is_same_work(attempt: &Attempt, assignment: &Assignment) -> bool {
+    attempt.serial == assignment.serial
+        && (attempt.serial != follow_up::SERIAL || attempt.task == assignment.id)
+}
+
+/// A task keeps its tree when the plan is renumbered.
+fn tree_name(desk: &Desk, assignment: &Assignment) -> Option<String> {
+    desk.settings.trees.as_ref()?;
+    let mut earlier = desk
+        .record
+        .attempts
+        .iter()
+        .filter(|old| is_same_work(old, assignment));
+    let kept = earlier.find_map(|old| old.tree.clone());
+    Some(kept.unwrap_or_else(|| trees::name(desk.settings, &assignment.id, assignment.serial)))
+}
+
+fn terms(desk: &mut Desk, assignment: &Assignment) -> Result<Terms> {
+    let settings = desk.settings;
+    let workplace = match &settings.trees {
+        Some(worktrees) => Workplace::Tree(InTree {
+            checkout: worktrees.checkout.clone(),
+            branch: worktrees.branch.clone(),
+            is_ahead: assignment.is_ahead,
+        }),
+        None => Workplace::Folder(enter_folder(desk, assignment)?),
+    };
     Ok(Terms {
         owner: settings.owner.clone(),
         mark: unique_name("attempt"),
-        wording: desk.record.roster.tasks[at].identity.wording.clone(),
-        folder: settings.folder.clone(),
-        files: task.files.clone(),
-        creates: task.creates.clone(),
+        wording: assignment.wording.clone(),
+        files: assignment.files.clone(),
+        creates: assignment.creates.clone(),
         verify: settings.verify.clone(),
-        allow_unchanged: settings.allow_unchanged,
-        before: Snapshot::take(&evidence::scope(settings, &task.files, announcement))?,
+        phase: assignment.phase.clone(),
+        needs_work: assignment.needs_work,
+        workplace,
+    })
+}
+
+/// Notes how the folder stands, and that whoever works in it is no longer alone.
+fn enter_folder(desk: &mut Desk, assignment: &Assignment) -> Result<InFolder> {
+    let announcement = Attempt::announcement(&assignment.id, &assignment.title);
+    let before = Snapshot::take(&evidence::scope(
+        desk.settings,
+        &assignment.files,
+        announcement,
+    ))?;
+    if let Some(known) = desk.record.roster.get_mut(assignment.serial) {
+        known.baseline.get_or_insert_with(|| Baseline {
+            before: before.clone(),
+            touched: BTreeSet::new(),
+        });
+    }
+    for terms in desk
+        .record
+        .attempts
+        .iter_mut()
+        .filter_map(|other| other.terms.as_mut())
+    {
+        if let Workplace::Folder(other) = &mut terms.workplace {
+            other.beside_others = true;
+        }
+    }
+    Ok(InFolder {
+        folder: desk.settings.folder.clone(),
+        before,
         beside_others: desk.record.open().next().is_some()
             || desk.record.roster.tasks.iter().any(|task| task.is_claimed),
     })
+}
+
+/// Makes the attempt's tree ready, if it has one, and points its job there.
+fn move_into_tree(
+    settings: &Settings,
+    attempt: &Attempt,
+    begun: &mut Begun,
+) -> Result<Option<Failure>> {
+    let (Some(worktrees), Some(job)) = (&settings.trees, &mut begun.job) else {
+        return Ok(None);
+    };
+    let ready = match trees::make_ready(settings, worktrees, attempt)? {
+        Ok(ready) => ready,
+        Err(failure) => return Ok(Some(failure)),
+    };
+    begun
+        .brief
+        .extend(ready.conflicts.map(|section| format!("\n{section}")));
+    job.brief.clone_from(&begun.brief);
+    job.cwd = Some(ready.tree.counterpart(&settings.folder));
+    job.reads = Vec::from_iter(settings.plan.parent().map(PathBuf::from));
+    job.shared_lock = None;
+    begun.remote = attempt
+        .host
+        .as_ref()
+        .map(|host| hosts::send(job, host, worktrees, &ready.tree));
+    Ok(None)
+}
+
+/// Closes an attempt whose agent never started, and gives the reason.
+fn give_up(settings: &Settings, attempt: &Attempt, mut failure: Failure) -> Result<String> {
+    let mut desk = Desk::open(settings)?;
+    let reason = format!("{}; see {}", failure.reason, attempt.log.display());
+    if failure.halts {
+        stopping::halt(&mut desk, &reason);
+    }
+    failure.retry = Retry::Free;
+    desk.record.attempts[attempt.number - 1].fail(failure);
+    desk.save().map(|()| reason)
 }
 
 /// Empties `ID.log`, which always holds the latest attempt. An earlier one's log is renamed.
@@ -171,6 +324,14 @@ fn job(desk: &Desk, attempt: &Attempt, number: usize, brief: &str) -> Option<Job
     let settings = desk.settings;
     let mut job = Job::new(settings.agent.clone()?, Role::Implementer, brief.to_owned());
     job.model.clone_from(&settings.model);
+    if let Some(reviewer) = settings
+        .reviewer
+        .as_ref()
+        .filter(|_| attempt.task == FollowUp::Review.id())
+    {
+        (job.agent, job.role) = (reviewer.agent.clone(), Role::Reviewer);
+        job.model.clone_from(&reviewer.model);
+    }
     job.cwd = Some(settings.folder.clone());
     job.timeout_seconds = settings.timeout_seconds;
     job.log = Some(attempt.log.clone());

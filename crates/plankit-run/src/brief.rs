@@ -4,6 +4,8 @@ use plankit_plan::{Action, Concern, Source};
 
 use crate::Settings;
 use crate::attempt::{Attempt, Verdict};
+use crate::desk::Desk;
+use crate::review::{self, quoted};
 
 const INSTRUCTIONS: &str =
     include_str!("../../../skills/executing-plans/references/implementer.md");
@@ -18,7 +20,13 @@ pub(crate) fn write(
 ) -> String {
     let sections = [
         Some(INSTRUCTIONS.to_owned()),
-        Some(this_run(settings, source.plan.key(task))),
+        Some(this_run(
+            settings,
+            &format!(
+                "{}, which is the last one quoted below",
+                source.plan.key(task)
+            ),
+        )),
         Some(format!(
             "# From the plan\n\n{}",
             source.show_with_context(task)
@@ -27,23 +35,68 @@ pub(crate) fn write(
         carried_concerns(source, task),
         last_attempt.and_then(last_failure),
     ];
+    joined(&sections)
+}
+
+/// The brief for mending a review's findings, or a phase that fails the verification.
+pub(crate) fn for_fix(desk: &Desk, last_attempt: Option<&Attempt>) -> String {
+    let red = desk
+        .record
+        .run(desk.run_id())
+        .and_then(|run| run.red.as_ref());
+    let task = match red {
+        Some(red) => format!(
+            "Mend the code so that the verification passes: {}.\n\n{}",
+            red.reason,
+            quoted(&red.output)
+        ),
+        None => format!(
+            "The plan was carried out and reviewed. Mend every critical and major finding.\n\n{}",
+            quoted(review::latest_rejection(desk).map_or("", |review| &review.output))
+        ),
+    };
+    joined(&[
+        Some(INSTRUCTIONS.to_owned()),
+        Some(this_run(desk.settings, "the fix that is described below")),
+        Some(format!("# The fix\n\n{task}")),
+        last_attempt.and_then(last_failure),
+    ])
+}
+
+fn joined(sections: &[Option<String>]) -> String {
     let sections: Vec<&str> = sections.iter().flatten().map(|s| s.trim_end()).collect();
     sections.join("\n\n") + "\n"
 }
 
-fn this_run(settings: &Settings, id: &str) -> String {
+fn this_run(settings: &Settings, task: &str) -> String {
     let mut lines = vec![
         "# This run\n".to_owned(),
-        format!("- Your task: {id}, which is the last one quoted below"),
+        format!("- Your task: {task}"),
         format!("- The plan: {}", settings.plan.display()),
     ];
     if let Some(verify) = &settings.verify {
         lines.push(format!("- The verification: `{}`", verify.command));
-        if verify.folder != settings.folder {
-            lines.push(format!("- It is run in: {}", verify.folder.display()));
+        if let Some(levels) = settings
+            .folder
+            .ancestors()
+            .position(|above| above == verify.folder)
+            .filter(|&levels| levels > 0)
+        {
+            lines.push(format!("- It is run in: {}", "../".repeat(levels)));
+        }
+        if settings.verify_at_phase {
+            lines.push(
+                "- It must pass once the whole phase is done, and need not before.".to_owned(),
+            );
         }
     }
-    if settings.jobs > 1 || settings.run.is_none() {
+    if settings.trees.is_some() {
+        lines.push(
+            "- Your current folder is a git worktree of your own. Work only there, whatever paths the \
+             plan gives. Skip any step that commits: what you leave is committed for you."
+                .to_owned(),
+        );
+    } else if settings.jobs > 1 || settings.run.is_none() {
         lines.push(
             "- Other tasks may be under way in this folder, so write only the files that yours \
              lists. If you need another, stop and say which."
@@ -92,7 +145,7 @@ fn last_failure(attempt: &Attempt) -> Option<String> {
     );
     if !attempt.output.is_empty() {
         text.push_str("\nIts output ended as follows.\n\n");
-        text.extend(attempt.output.lines().map(|line| format!("    | {line}\n")));
+        text += &quoted(&attempt.output);
     }
     Some(text)
 }

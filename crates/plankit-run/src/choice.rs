@@ -3,11 +3,11 @@
 use plankit_markdown::Note;
 use plankit_plan::{EdgeKind, Graph, Plan, ProblemKind, Source, State, brief_list};
 use plankit_state::claims;
-use plankit_store::{Result, Text};
+use plankit_store::Result;
 
-use crate::Settings;
 use crate::attempt::{Attempt, Retry};
 use crate::desk::Desk;
+use crate::{Settings, phases};
 
 /// Refuses a plan that leaves something undecided, or whose tasks have no valid order.
 pub(crate) fn check_runnable(settings: &Settings, source: &Source) -> Result<Vec<Note>> {
@@ -55,13 +55,22 @@ fn check_declared_needs(graph: &Graph, is_chosen: &[bool]) -> Result<(), Note> {
     }
 }
 
-/// The graph of what is left to do, or with `--only` of the `chosen` tasks.
-fn graph<'p>(settings: &Settings, plan: &'p Plan, chosen: Option<&[usize]>) -> Result<Graph<'p>> {
+/// Says for each task whether it is left to do, and with `--only` whether it is `chosen`.
+fn taking_part(settings: &Settings, plan: &Plan, chosen: Option<&[usize]>) -> Vec<bool> {
     let mut takes_part = vec![false; plan.tasks.len()];
     let only = chosen.filter(|_| !settings.only.is_empty());
     for task in plan.left(settings.skip_optional) {
         takes_part[task] = only.is_none_or(|only| only.contains(&task));
     }
+    takes_part
+}
+
+pub(crate) fn graph<'p>(
+    settings: &Settings,
+    plan: &'p Plan,
+    chosen: Option<&[usize]>,
+) -> Result<Graph<'p>> {
+    let takes_part = taking_part(settings, plan, chosen);
     Graph::among(plan, |task| takes_part[task]).map_err(|note| settings.refuse(note))
 }
 
@@ -84,7 +93,7 @@ pub(crate) fn is_exhausted<'a>(attempts: impl Iterator<Item = &'a Attempt>, most
     for attempt in attempts.filter(|attempt| !attempt.is_open()) {
         match attempt.retry {
             Retry::Counted => counted += 1,
-            Retry::Free => {}
+            Retry::Free | Retry::Deferred => {}
             Retry::Never => return true,
         }
     }
@@ -109,7 +118,15 @@ impl<'b> Board<'b> {
                 .filter_map(|&serial| desk.record.roster.position(serial))
                 .collect()
         });
-        let graph = graph(desk.settings, plan, chosen.as_deref())?;
+        let mut attempts = desk.record.attempts_of(desk.run_id());
+        // Once inference has been wrong, it may no longer overrule the order of the plan.
+        let graph = if attempts.any(|attempt| attempt.retry == Retry::Deferred) {
+            let takes_part = taking_part(desk.settings, plan, chosen.as_deref());
+            Graph::in_plan_order(plan, |task| takes_part[task])
+                .map_err(|note| desk.settings.refuse(note))?
+        } else {
+            graph(desk.settings, plan, chosen.as_deref())?
+        };
         Ok(Self {
             desk,
             ready: graph.ready(),
@@ -137,6 +154,63 @@ impl<'b> Board<'b> {
             .or_else(|| self.holder(task))
             .or_else(|| self.spent(task))
             .or_else(|| self.wait(task))
+            .or_else(|| self.deferral(task))
+            .or_else(|| phases::obstacle(self.desk, plan, task))
+    }
+
+    /// Whether some task can begin.
+    pub fn has_work(&self) -> bool {
+        self.ready.iter().any(|&task| self.obstacle(task).is_none())
+    }
+
+    /// Whether the task would start before an earlier one has landed.
+    pub fn is_ahead(&self, task: usize) -> bool {
+        let mut guesses = self
+            .graph
+            .edges
+            .iter()
+            .filter(|edge| matches!(edge.kind, EdgeKind::Inferred | EdgeKind::Interface));
+        guesses.any(|edge| edge.task < task && edge.depends_on > edge.task)
+            || self.earlier_in_play(task).is_some()
+    }
+
+    /// An earlier task that this run may yet land.
+    ///
+    /// Only ready tasks are asked, since any other that can still land waits for an earlier one.
+    fn earlier_in_play(&self, task: usize) -> Option<usize> {
+        let mut earlier = self
+            .graph
+            .order
+            .iter()
+            .copied()
+            .take_while(|&other| other != task);
+        earlier.find(|&other| {
+            self.ready.contains(&other)
+                && self.is_chosen(other)
+                && for_a_person(self.graph.plan, other).is_none()
+                && self.spent(other).is_none()
+                && (self.holder(other).is_none()
+                    || self.latest(other).is_some_and(Attempt::is_open))
+        })
+    }
+
+    /// Plan order is the fallback for a task that failed after it started ahead of its turn.
+    fn deferral(&self, task: usize) -> Option<String> {
+        self.latest(task)
+            .filter(|last| last.retry == Retry::Deferred)?;
+        let earlier = self.graph.plan.key(self.earlier_in_play(task)?);
+        Some(format!(
+            "must wait for {earlier}, since it failed ahead of its turn"
+        ))
+    }
+
+    /// The task's last attempt in this run.
+    fn latest(&self, task: usize) -> Option<&Attempt> {
+        let serial = self.desk.serial(task);
+        self.desk
+            .record
+            .attempts_of(self.desk.run_id())
+            .rfind(|attempt| attempt.serial == serial)
     }
 
     /// Who is at work on the task, if anyone is.
@@ -178,46 +252,4 @@ impl<'b> Board<'b> {
         let needs = brief_list(&self.graph.plan.keys(&needs));
         Some(format!("must wait for {needs}"))
     }
-}
-
-/// What a run would do, as Markdown, with the plan's warnings. It writes nothing and runs nothing.
-pub fn preview(settings: &Settings) -> Result<(String, Vec<Note>)> {
-    let text = Text::read(&settings.plan)?;
-    let source = settings.read(&text.content)?;
-    let (plan, warnings) = (&source.plan, check_runnable(settings, &source)?);
-    let chosen = chosen(settings, plan)?;
-    let mut lines = settings_in_words(settings);
-    let mut waves = graph(settings, plan, chosen.as_deref())?.waves();
-    for wave in &mut waves {
-        wave.retain(|task| chosen.as_ref().is_none_or(|all| all.contains(task)));
-    }
-    waves.retain(|wave| !wave.is_empty());
-    for (wave, number) in waves.iter().zip(1..) {
-        lines.push(format!("\nWave {number}"));
-        for &task in wave {
-            let title = plankit_markdown::inline::one_line(&plan.tasks[task].title);
-            lines.push(match for_a_person(plan, task) {
-                Some(why) => format!("- {} {why}", plan.key(task)),
-                None => format!("- {}: {title}", plan.key(task)),
-            });
-        }
-    }
-    if waves.is_empty() {
-        lines.push("\nNo task is left to run.".to_owned());
-    }
-    Ok((lines.join("\n"), warnings))
-}
-
-fn settings_in_words(settings: &Settings) -> Vec<String> {
-    let agent = settings.agent.as_ref().map_or("none", |a| a.program());
-    let verify = settings.verify.as_ref().map_or("none", |v| &v.command);
-    let limit = match settings.timeout_seconds {
-        Some(seconds) => format!("{seconds} s each"),
-        None => "no time limit".to_owned(),
-    };
-    vec![
-        format!("Agent: {agent}, {} at a time", settings.jobs),
-        format!("Attempts: {} a task, {limit}", settings.attempts),
-        format!("Verification: {verify}"),
-    ]
 }

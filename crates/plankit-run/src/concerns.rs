@@ -2,7 +2,7 @@
 
 use plankit_agent::Report;
 use plankit_markdown::inline;
-use plankit_plan::{Action, Concern, ConcernKind};
+use plankit_plan::{Action, Concern, ConcernKind, Source};
 use plankit_store::Result;
 
 use crate::attempt::{Failure, Retry, Verdict};
@@ -52,43 +52,48 @@ pub(crate) fn record(desk: &mut Desk, task: usize, report: &Report) -> Result<()
     desk.write_plan(text)
 }
 
-/// Resolves the concerns that earlier agents raised on this task, unless this one repeats them.
+/// The plan with the concerns of this task's earlier agents resolved, unless this one raises more.
 ///
 /// Call it only for an attempt that changed something, passed every check and stated its status. A
 /// concern that a person raised is never resolved on an agent's word.
-pub(crate) fn resolve_own(desk: &mut Desk, task: usize, report: &Report) -> Result<()> {
+pub(crate) fn with_own_resolved(desk: &Desk, task: usize, report: &Report) -> Result<String> {
     let raises_more = reported(report)
         .iter()
         .any(|(kind, _)| kind.action == Action::FixNow);
-    let own = &mut desk.record.roster.tasks[task].own_concerns;
+    let own = &desk.record.roster.tasks[task].own_concerns;
     if raises_more || own.is_empty() {
-        return Ok(());
+        return Ok(desk.text.clone());
     }
-    let own = std::mem::take(own);
     let source = desk.settings.read(&desk.text)?;
     let mended = source.concerns_of(task);
-    let edited = source.resolve(mended.filter(|concern| own.contains(&concern.text)));
-    desk.write_plan(edited)
+    Ok(source.resolve(mended.filter(|concern| own.contains(&concern.text))))
 }
 
 /// The failure that the task's open fix-now concerns amount to, if it has any.
-pub(crate) fn failure(desk: &Desk, task: usize) -> Result<Option<Failure>> {
-    let source = desk.settings.read(&desk.text)?;
+pub(crate) fn failure(desk: &Desk, source: &Source, task: usize) -> Option<Failure> {
     let own = &desk.record.roster.tasks[task].own_concerns;
     let open: Vec<&Concern> = source
         .concerns_of(task)
         .filter(|c| c.is_blocking())
         .collect();
-    let Some(first) = open.first() else {
-        return Ok(None);
-    };
+    let first = open.first()?;
     let refused = "its tick was refused for an open fix-now concern";
-    Ok(Some(match open.iter().find(|c| !own.contains(&c.text)) {
+    Some(match open.iter().find(|c| !own.contains(&c.text)) {
         None => Failure::new(Verdict::Concern, format!("{refused}: {}", first.text)),
         Some(foreign) => {
             let remedy = "once it is fixed, run `plan-ticks concern --resolve`";
             let reason = format!("{refused}: {}; {remedy}", foreign.text);
             Failure::new(Verdict::Concern, reason).retry(Retry::Never)
         }
-    }))
+    })
+}
+
+/// A follow-up has no place in the plan, so a fix-now concern of its own fails it at once.
+pub(crate) fn of_follow_up(report: &Report) -> Option<Failure> {
+    let mut concerns = reported(report).into_iter();
+    let (_, text) = concerns.find(|(kind, _)| kind.action == Action::FixNow)?;
+    Some(Failure::new(
+        Verdict::Concern,
+        format!("it raised a fix-now concern: {text}"),
+    ))
 }

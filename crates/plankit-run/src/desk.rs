@@ -43,6 +43,10 @@ impl<'s> Desk<'s> {
 
     /// Locks and reads, and no more.
     pub fn lock(settings: &'s Settings) -> Result<Self> {
+        // On another branch, the plan's file is another branch's too.
+        if let Some(trees) = &settings.trees {
+            trees.checkout.check_still_on(&trees.branch)?;
+        }
         let plan_file = Locked::open(&settings.plan)?;
         Ok(Self {
             settings,
@@ -95,6 +99,7 @@ impl<'s> Desk<'s> {
     pub fn write_plan(&mut self, edited: String) -> Result<()> {
         if edited != self.text {
             self.plan_file.replace(&edited)?;
+            self.record.versions.note_edit(&self.text, &edited);
             self.text = edited;
         }
         self.follow_edits(Editor::Trusted)

@@ -4,12 +4,15 @@ use std::collections::BTreeSet;
 
 use plankit_plan::brief_list;
 use plankit_store::Result;
-use plankit_work::{Scope, Snapshot};
+use plankit_tree::{Tree, Work};
+use plankit_work::{Changes, Scope, Snapshot};
 use serde::{Deserialize, Serialize};
 
 use crate::Settings;
-use crate::attempt::{Attempt, Terms};
+use crate::attempt::{Attempt, InFolder, Terms};
 use crate::files::holds_other_files;
+
+const IDLE_ATTEMPT: &str = "changed nothing in its last attempt; its work is an earlier one's";
 
 /// The working folder before a task's first attempt, and what its attempts have touched since.
 ///
@@ -28,6 +31,8 @@ pub(crate) struct Evidence {
     pub touched: BTreeSet<String>,
     /// Something that belongs to the task differs from its baseline.
     pub shows_work: bool,
+    /// This attempt changed something.
+    pub is_new: bool,
     /// The commit that the agent left, if it made one.
     pub commit: Option<String>,
     pub remarks: Vec<String>,
@@ -61,22 +66,23 @@ impl Evidence {
         settings: &Settings,
         attempt: &Attempt,
         terms: &Terms,
+        place: &InFolder,
         baseline: Option<&Baseline>,
     ) -> Result<Self> {
         let announcement = Attempt::announcement(&attempt.task, &attempt.title);
         let mut scope = scope(settings, &terms.files, announcement);
-        scope.folder.clone_from(&terms.folder);
+        scope.folder.clone_from(&place.folder);
         scope.ignored.push(attempt.log.clone());
         let now = Snapshot::take(&scope)?;
-        let this_attempt = now.changes_since(&terms.before, &scope)?;
-        let since_first = match baseline.filter(|first| first.before != terms.before) {
+        let this_attempt = now.changes_since(&place.before, &scope)?;
+        let since_first = match baseline.filter(|first| first.before != place.before) {
             Some(first) => Some(now.changes_since(&first.before, &scope)?),
             None => None,
         };
         let since_first = since_first.as_ref().unwrap_or(&this_attempt);
 
         // Beside other tasks, only its own files can be put down to this one.
-        let touched = match terms.beside_others {
+        let touched = match place.beside_others {
             true => this_attempt.named.clone(),
             false => this_attempt.all.clone(),
         };
@@ -84,27 +90,56 @@ impl Evidence {
         own.extend(baseline.iter().flat_map(|first| &first.touched));
         own.retain(|path| since_first.all.contains(*path));
 
-        let mut remarks = Vec::new();
         let mut unlisted = since_first.unlisted();
         unlisted.retain(|path| own.contains(path));
-        if !terms.files.is_empty() && !unlisted.is_empty() {
-            let files = brief_list(&unlisted);
-            remarks.push(format!("changed {files}, which it does not list"));
-        }
-        let absent = scope.absent(&terms.creates);
-        if !absent.is_empty() {
-            remarks.push(format!("never created {}", brief_list(&absent)));
-        }
+        let mut remarks = remarks(terms, &unlisted, &scope);
         if touched.is_empty() && !own.is_empty() {
-            remarks
-                .push("changed nothing in its last attempt; its work is an earlier one's".into());
+            remarks.push(IDLE_ATTEMPT.to_owned());
         }
-        let has_committed = now.head() != terms.before.head() && !terms.beside_others;
+        let has_committed = now.head() != place.before.head() && !place.beside_others;
         Ok(Self {
             shows_work: !own.is_empty(),
+            is_new: !touched.is_empty(),
             commit: now.head().filter(|_| has_committed).map(str::to_owned),
             touched,
             remarks,
         })
     }
+
+    /// A tree holds one task's work and nothing else, so all that differs in it counts.
+    pub fn in_tree(settings: &Settings, terms: &Terms, tree: &Tree, work: &Work) -> Self {
+        let scope = Scope {
+            folder: tree.counterpart(&settings.folder),
+            plan: tree.counterpart(&settings.plan),
+            named: terms.files.clone(),
+            ignored: Vec::new(),
+            own_line: None,
+        };
+        let changes = Changes::among(&work.changed, &scope);
+        let mut remarks = remarks(terms, &changes.unlisted(), &scope);
+        if !work.is_new && !changes.all.is_empty() {
+            remarks.push(IDLE_ATTEMPT.to_owned());
+        }
+        Self {
+            shows_work: !changes.all.is_empty(),
+            is_new: work.is_new,
+            remarks,
+            ..Self::default()
+        }
+    }
+}
+
+fn remarks(terms: &Terms, unlisted: &[String], scope: &Scope) -> Vec<String> {
+    let mut remarks = Vec::new();
+    if !terms.files.is_empty() && !unlisted.is_empty() {
+        remarks.push(format!(
+            "changed {}, which it does not list",
+            brief_list(unlisted)
+        ));
+    }
+    let absent = scope.absent(&terms.creates);
+    if !absent.is_empty() {
+        remarks.push(format!("never created {}", brief_list(&absent)));
+    }
+    remarks
 }

@@ -59,6 +59,18 @@ pub(crate) struct Candidate<'t> {
     pub identity: &'t Identity,
 }
 
+/// A plan's tasks, given the identity of each.
+pub(crate) fn candidates<'t>(source: &'t Source, all: &'t [Identity]) -> Vec<Candidate<'t>> {
+    let tasks = source.plan.tasks.iter().zip(all);
+    tasks
+        .map(|(task, identity)| Candidate {
+            id: &task.id,
+            title: &task.title,
+            identity,
+        })
+        .collect()
+}
+
 /// For each of the `new` tasks, the index of the `old` one that it is.
 pub(crate) fn pair(old: &[Candidate], new: &[Candidate]) -> Vec<Option<usize>> {
     let mut pairing = Pairing {
@@ -147,16 +159,6 @@ mod tests {
     use super::*;
 
     fn paired(old: &str, new: &str) -> Vec<Option<usize>> {
-        fn candidates<'t>(source: &'t Source, all: &'t [Identity]) -> Vec<Candidate<'t>> {
-            let tasks = source.plan.tasks.iter().zip(all);
-            tasks
-                .map(|(task, identity)| Candidate {
-                    id: &task.id,
-                    title: &task.title,
-                    identity,
-                })
-                .collect()
-        }
         let sources = [old, new].map(|text| Source::read(text, None).unwrap());
         let identities = sources.each_ref().map(|source| {
             let all = 0..source.plan.tasks.len();

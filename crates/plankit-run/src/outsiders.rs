@@ -53,18 +53,34 @@ pub fn abandon(settings: &Settings, id: Option<&str>, owner: Option<&str>) -> Re
     })
 }
 
-/// The ticks that the next step of a run would undo, by task. It writes nothing.
+/// The ticks that a run would undo or has yet to verify, by task. It writes nothing.
 pub fn unverified_ticks(plan: &Path, source: &Source) -> Result<Vec<(usize, Note)>> {
     let mut record = Record::of(plan)?;
-    if record.open().next().is_none() {
-        return Ok(Vec::new());
-    }
-    let stray = record.roster.update(source, Editor::PerhapsAnAgent);
-    let notes = stray.finished.into_iter().map(|task| {
-        let message = format!(
-            "task {} was ticked while an agent was at work, and no run has verified it",
-            source.plan.key(task)
-        );
+    let put_off = record.unverified.take().unwrap_or_default().serials;
+    let editor = match record.open().next() {
+        Some(_) => Editor::PerhapsAnAgent,
+        None if put_off.is_empty() => return Ok(Vec::new()),
+        None => Editor::Trusted,
+    };
+    let stray = record.roster.update(source, editor).finished.into_iter();
+    let stray = stray.map(|task| {
+        (
+            task,
+            "was ticked while an agent was at work, and no run has verified it",
+        )
+    });
+    let put_off = put_off
+        .into_iter()
+        .filter_map(|serial| record.roster.position(serial));
+    let put_off = put_off.filter(|&task| source.plan.tasks[task].done);
+    let put_off = put_off.map(|task| {
+        (
+            task,
+            "is ticked, but its phase has yet to pass the verification",
+        )
+    });
+    let notes = stray.chain(put_off).map(|(task, doubt)| {
+        let message = format!("task {} {doubt}", source.plan.key(task));
         (task, Note::at(source.plan.tasks[task].line, message))
     });
     Ok(notes.collect())

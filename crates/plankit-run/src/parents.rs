@@ -3,21 +3,34 @@
 use plankit_plan::{Source, State};
 use plankit_store::Result;
 
+use crate::Settings;
 use crate::choice::for_a_person;
 use crate::desk::Desk;
 
 /// Ticks every parent that has nothing left, and gives a line of output for each.
 pub(crate) fn tick_finished(desk: &mut Desk) -> Result<Vec<String>> {
-    let source = desk.settings.read(&desk.text)?;
+    let (edited, keys) = with_finished(desk.settings, &desk.text)?;
+    if !keys.is_empty() {
+        desk.write_plan(edited)?;
+    }
+    Ok(keys
+        .iter()
+        .map(|key| format!("done   {key}, after its last child"))
+        .collect())
+}
+
+/// The text with every such parent ticked, and their ids.
+pub(crate) fn with_finished(settings: &Settings, text: &str) -> Result<(String, Vec<String>)> {
+    let source = settings.read(text)?;
     let finished = finished(&source);
     if finished.is_empty() {
-        return Ok(Vec::new());
+        return Ok((text.to_owned(), Vec::new()));
     }
-    let keys = source.plan.keys(&finished).into_iter();
-    let lines = keys.map(|key| format!("done   {key}, after its last child"));
     let edited = source.set_done(&finished, true);
-    desk.write_plan(edited.map_err(|note| desk.settings.refuse(note))?)?;
-    Ok(lines.collect())
+    Ok((
+        edited.map_err(|note| settings.refuse(note))?,
+        source.plan.keys(&finished),
+    ))
 }
 
 /// The open parents whose children are all done or skipped, innermost first.

@@ -11,9 +11,10 @@ use plankit_store::{Error, Result};
 
 use crate::choice::{Board, check_runnable};
 use crate::desk::Desk;
+use crate::follow_up::FollowUp;
 use crate::record::{Cause, Stop};
 use crate::recover::{self, Survivors};
-use crate::{Settings, parents};
+use crate::{Settings, parents, phases};
 
 const FIRST_PAUSE: Duration = Duration::from_secs(5);
 const LONGEST_PAUSE: Duration = Duration::from_secs(10 * 60);
@@ -42,12 +43,27 @@ pub fn next_pass(settings: &Settings) -> Result<Pass> {
     recover::close(&mut desk, |attempt| attempt.run.as_deref() == Some(id))?;
     recover::dead_runs(&mut desk, Survivors::Stop)?;
     pass.lines = parents::tick_finished(&mut desk)?;
+    if is_verification_due(&desk)? {
+        desk.save()?;
+        pass.warnings = std::mem::take(&mut desk.warnings);
+        drop(desk);
+        pass.lines.push(phases::verify(settings)?);
+        desk = Desk::open(settings)?;
+    }
     if may_go_on(&mut desk, &mut pass) {
         pass.makefile = write_makefile(&desk, id)?;
     }
     desk.save()?;
-    pass.warnings = desk.warnings;
+    pass.warnings.append(&mut desk.warnings);
     Ok(pass)
+}
+
+fn is_verification_due(desk: &Desk) -> Result<bool> {
+    if desk.record.unverified.is_none() {
+        return Ok(false);
+    }
+    let source = desk.settings.read(&desk.text)?;
+    Ok(phases::is_due(desk, &Board::of(desk, &source.plan)?))
 }
 
 /// Whether another pass can help. If the run waits for a limit, this ends the stop and sets a pause.
@@ -79,16 +95,15 @@ fn may_go_on(desk: &mut Desk, pass: &mut Pass) -> bool {
 fn write_makefile(desk: &Desk, id: &str) -> Result<Option<PathBuf>> {
     let source = desk.settings.read(&desk.text)?;
     let board = Board::of(desk, &source.plan)?;
-    if board
-        .ready
-        .iter()
-        .all(|&task| board.obstacle(task).is_some())
-    {
-        return Ok(None);
-    }
-    check_runnable(desk.settings, &source)?;
+    let rules = match FollowUp::due(desk, &board) {
+        Some(follow_up) => follow_up.makefile(),
+        None if board.has_work() => {
+            check_runnable(desk.settings, &source)?;
+            board.graph.makefile(Strategy::Waves)
+        }
+        None => return Ok(None),
+    };
     let path = desk.files.makefile(id);
-    std::fs::write(&path, board.graph.makefile(Strategy::Waves))
-        .map_err(|error| Error::io(&path, "write", &error))?;
+    std::fs::write(&path, rules).map_err(|error| Error::io(&path, "write", &error))?;
     Ok(Some(path))
 }

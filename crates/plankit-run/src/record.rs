@@ -9,7 +9,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::attempt::Attempt;
 use crate::files::RunFiles;
+use crate::phases::{Red, Unverified};
 use crate::roster::Roster;
+use crate::versions::OwnVersions;
 
 /// How long the claim of an attempt that no run watches lasts.
 pub(crate) const CLAIM_SECONDS: u64 = 24 * 60 * 60;
@@ -24,6 +26,11 @@ pub struct Record {
     pub(crate) runs: Vec<Run>,
     pub(crate) roster: Roster,
     pub attempts: Vec<Attempt>,
+    /// The commit before any of the plan's work, from which a review's diff starts.
+    pub(crate) first_commit: Option<String>,
+    /// The tasks that were ticked and are yet to be verified with their phase.
+    pub(crate) unverified: Option<Unverified>,
+    pub(crate) versions: OwnVersions,
 }
 
 /// A run that has started and not ended.
@@ -38,6 +45,10 @@ pub(crate) struct Run {
     pub pauses: u32,
     /// How many attempts it had made when its latest pass started.
     pub attempts_before_pass: Option<usize>,
+    /// How the verification of a whole phase failed, until that is mended.
+    pub red: Option<Red>,
+    /// The hosts that gave no result, and get no more work.
+    pub lost_hosts: Vec<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -1,5 +1,6 @@
 //! Clearing up after a kill.
 
+use plankit_agent::{Outcome, Report};
 use plankit_plan::Source;
 use plankit_process::FileLock;
 use plankit_state::claims::{self, now};
@@ -8,6 +9,7 @@ use plankit_store::Result;
 use crate::attempt::{Attempt, Failure, Verdict};
 use crate::desk::Desk;
 use crate::record::CLAIM_SECONDS;
+use crate::{concerns, finish, landing, parents};
 
 /// What to do about an agent that has outlived its run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,11 +57,28 @@ pub(crate) fn close(desk: &mut Desk, is_meant: impl Fn(&Attempt) -> bool) -> Res
     // The agents could edit the plan until a moment ago.
     desk.read_again()?;
     for attempt in &stopped {
+        if landing::has_landed(attempt)? {
+            tick_landed(desk, attempt)?;
+            continue;
+        }
         let failure = Failure::new(Verdict::Interrupted, "it was stopped before it was judged");
-        desk.record.attempts[attempt.number - 1].fail(failure);
+        let stored = &mut desk.record.attempts[attempt.number - 1];
+        (stored.result.commit, stored.result.verified) = (None, false);
+        stored.fail(failure);
     }
     desk.save()?;
     Ok(stopped.into_iter().map(|attempt| attempt.task).collect())
+}
+
+/// The kill came between the branch's move and the tick.
+fn tick_landed(desk: &mut Desk, attempt: &Attempt) -> Result<()> {
+    if let Some(task) = desk.record.roster.position(attempt.serial) {
+        let text = concerns::with_own_resolved(desk, task, &Report::new(Outcome::Done, None))?;
+        let ticked = desk.settings.read(&text)?.complete(&[task]);
+        desk.write_plan(ticked.map_err(|note| desk.settings.refuse(note))?)?;
+    }
+    finish::close_as_done(desk, attempt.number - 1);
+    parents::tick_finished(desk).map(drop)
 }
 
 /// Gives whether nothing of the attempt is alive any more.

@@ -108,6 +108,10 @@ impl Roster {
         stray
     }
 
+    pub fn candidates(&self) -> Vec<Candidate<'_>> {
+        candidates(&self.tasks)
+    }
+
     /// Drops what a final report has told the user.
     pub fn forget_reported(&mut self) {
         self.tasks.retain(|known| known.loss != Some(Loss::Deleted));

@@ -2,18 +2,20 @@
 
 use plankit_agent::Agent;
 use plankit_markdown::Note;
+use plankit_markdown::inline::Wording;
+use plankit_plan::{Source, brief_list};
 use plankit_process::{FileLock, Signals};
-use plankit_store::{Error, Result};
+use plankit_store::{Config, Error, Result};
+use plankit_work::Git;
 
 use crate::attempt::{Failure, Verdict};
 use crate::choice::{self, Board};
 use crate::desk::Desk;
-use crate::files::{RunFiles, create_ignored_folder};
+use crate::files::RunFiles;
 use crate::record::{Record, Run, unique_name};
 use crate::recover::{self, Survivors};
 use crate::roster::{Editor, Roster};
-use crate::verify::Check;
-use crate::{Settings, Summary};
+use crate::{Settings, Summary, review, stopping, trees, verify};
 
 /// A run that is alive. Others can tell, because it holds a lock until it ends or is killed.
 #[derive(Debug)]
@@ -39,6 +41,9 @@ impl Running {
         settings.run = Some(id.clone());
         settings.owner = format!("{}{}", recover::owner_prefix(), std::process::id());
 
+        if let Some(worktrees) = &settings.trees {
+            worktrees.checkout.recover()?;
+        }
         let mut desk = Desk::open(&settings)?;
         if desk.record.started_this_process() {
             return Err(Error::input(
@@ -50,6 +55,13 @@ impl Running {
         let source = settings.read(&text)?;
         let mut warnings = choice::check_runnable(&settings, &source)?;
         warnings.extend(unmetered(&settings));
+        warnings.extend(colliding_commits(&settings, &source));
+        warnings.extend(unseen_work(&settings)?);
+        if desk.record.first_commit.is_none() || source.plan.count_done() == 0 {
+            let head = Git::find(&settings.folder)
+                .and_then(|git| git.ask(&["rev-parse", "--verify", "HEAD"]).ok());
+            desk.record.first_commit = head.flatten();
+        }
         let chosen = choice::chosen(&settings, &source.plan)?;
         recover::dead_claims(&desk, &source)?;
 
@@ -61,11 +73,7 @@ impl Running {
             ..Run::default()
         });
         desk.save()?;
-        let board = Board::of(&desk, &source.plan)?;
-        let has_work = board
-            .ready
-            .iter()
-            .any(|&task| board.obstacle(task).is_none());
+        let has_work = Board::of(&desk, &source.plan)?.has_work();
         warnings.append(&mut desk.warnings);
         let first_roster = desk.record.roster;
         Ok(Self {
@@ -88,24 +96,20 @@ impl Running {
     ///
     /// That is no reason to refuse, since the first task may be what creates the tests.
     pub fn verify_first(&mut self, signals: &Signals) -> Result<Option<String>> {
-        let Some(verification) = self.settings.verify.as_ref().filter(|_| self.has_work) else {
+        if !self.has_work {
             return Ok(None);
-        };
-        create_ignored_folder(&self.settings.logs)?;
-        let log = self.settings.logs.join("before-the-run.log");
-        std::fs::write(&log, "").map_err(|error| Error::io(&log, "write", &error))?;
-        let check = Check {
-            verification,
-            log: &log,
-            mark: &self.id,
-            task: None,
-        };
-        let failure = check.run(&self.settings, signals)?;
+        }
+        let failure = verify::whole_project(&self.settings, "before-the-run.log", signals)?;
+        if let Some(failure) = failure.as_ref().filter(|failure| failure.halts) {
+            let mut desk = Desk::open(&self.settings)?;
+            stopping::halt(&mut desk, &failure.reason);
+            desk.save()?;
+        }
         self.failed_at_start = failure.filter(|failure| failure.verdict == Verdict::Unverified);
-        Ok(self.failed_at_start.as_ref().map(|failure| {
-            let (reason, log) = (&failure.reason, log.display());
-            format!("note   before any task ran, {reason}; see {log}")
-        }))
+        Ok(self
+            .failed_at_start
+            .as_ref()
+            .map(|failure| format!("note   before any task ran, {}", failure.reason)))
     }
 
     /// Closes what is still open, and sums the run up. Every process of the run must have ended.
@@ -116,7 +120,8 @@ impl Running {
         }
         desk.read_again()?;
         recover::close(&mut desk, |attempt| attempt.run.as_ref() == Some(&self.id))?;
-        let summary = Summary::of(&mut desk, self.failed_at_start.is_some())?;
+        let mut summary = Summary::of(&mut desk, self.failed_at_start.is_some())?;
+        summary.found.extend(trees::sweep(&desk)?);
         if !desk.record.attempts_of(Some(&self.id)).any(|a| a.is_open()) {
             desk.record.runs.retain(|run| run.id != self.id);
         }
@@ -161,11 +166,26 @@ fn take_lock(files: &RunFiles, id: &str) -> Result<FileLock> {
 }
 
 fn check_programs(settings: &Settings) -> Result<()> {
-    if let Some(program) = settings.agent.as_ref().map(Agent::program)
-        && which::which(program).is_err()
-    {
+    let implementer = settings
+        .agent
+        .as_ref()
+        .filter(|_| settings.hosts.is_empty());
+    let reviewer = settings.reviewer.as_ref().map(|reviewer| &reviewer.agent);
+    let mut programs = implementer.into_iter().chain(reviewer).map(Agent::program);
+    if let Some(program) = programs.find(|program| which::which(program).is_err()) {
         return Err(Error::input(format!(
             "the agent {program} is not a command; install it, or check its name and your PATH"
+        )));
+    }
+    if reviewer.is_some() {
+        review::checkout(&settings.folder)?;
+    }
+    let mut carriers = ["parallel", "rsync"]
+        .into_iter()
+        .filter(|_| !settings.hosts.is_empty());
+    if let Some(program) = carriers.find(|program| which::which(program).is_err()) {
+        return Err(Error::Environment(format!(
+            "--hosts needs GNU parallel and rsync; install {program}"
         )));
     }
     match which::which("make") {
@@ -184,4 +204,41 @@ fn unmetered(settings: &Settings) -> Option<Note> {
             "{program} reports no cost, so --budget cannot stop this run"
         ))
     })
+}
+
+/// In one folder, agents that commit at once collide on git's index, and commit each other's work.
+fn colliding_commits(settings: &Settings, source: &Source) -> Option<Note> {
+    if settings.trees.is_some() || settings.jobs == 1 {
+        return None;
+    }
+    let commits = |&task: &usize| {
+        let mut steps = source.step_texts(task).into_iter();
+        steps.any(|step| Wording::of(&step).has("commit"))
+            || source.show(task).contains("git commit")
+    };
+    let task = source.plan.pending().into_iter().find(commits)?;
+    Some(Note::at(
+        source.plan.tasks[task].line,
+        format!(
+            "task {} commits, and tasks that share a folder commit each other's work; use --worktrees",
+            source.plan.key(task)
+        ),
+    ))
+}
+
+/// A tree starts from the last commit.
+fn unseen_work(settings: &Settings) -> Result<Option<Note>> {
+    let Some(worktrees) = &settings.trees else {
+        return Ok(None);
+    };
+    let plan = worktrees.checkout.relative(&settings.plan);
+    let dirty = worktrees.checkout.git().status()?.dirty.into_iter();
+    let others = dirty.filter(|path| Some(path) != plan.as_ref() && !path.ends_with(Config::FILE));
+    let names: Vec<String> = others.map(|path| path.display().to_string()).collect();
+    Ok((!names.is_empty()).then(|| {
+        Note::new(format!(
+            "agents work on the last commit, and will not see your uncommitted work in {}",
+            brief_list(&names)
+        ))
+    }))
 }

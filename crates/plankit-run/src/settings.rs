@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use plankit_agent::Agent;
 use plankit_plan::{Dialect, Source};
-use plankit_store::{Error, Result};
+use plankit_store::{Config, Error, Result};
+use plankit_tree::Checkout;
 use serde::{Deserialize, Serialize};
 
 /// The flags and plankit.toml, read once when a run starts.
@@ -26,7 +27,7 @@ pub struct Settings {
     pub owner: String,
     pub agent: Option<Agent>,
     pub model: Option<String>,
-    pub verify: Option<Verification>,
+    pub verify: Option<Script>,
     pub allow: Vec<String>,
     pub allow_unchanged: bool,
     pub jobs: u32,
@@ -38,11 +39,59 @@ pub struct Settings {
     pub skip_optional: bool,
     pub only: Vec<String>,
     pub next: Option<usize>,
+    /// Without these, agents work in place.
+    pub trees: Option<Worktrees>,
+    /// Verify once a phase is done, and not after each task.
+    pub verify_at_phase: bool,
+    pub reviewer: Option<Reviewer>,
+    /// The machines that agents run on, as ssh names them. With none they run here.
+    pub hosts: Vec<String>,
 }
 
-/// A shell command that must succeed before a task is ticked.
+/// How each task gets a worktree, and where its work lands.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Verification {
+#[non_exhaustive]
+pub struct Worktrees {
+    pub checkout: Checkout,
+    pub branch: String,
+    pub setup: Option<Script>,
+    /// Globs of the ignored files that a tree needs, and the folder that they start from.
+    pub copy: Vec<String>,
+    pub copy_from: PathBuf,
+    pub commit_message: String,
+}
+
+/// Who reviews the combined diff.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Reviewer {
+    pub agent: Agent,
+    pub model: Option<String>,
+    pub rounds: u32,
+}
+
+impl Worktrees {
+    /// Those of the checkout that holds `folder`, or the reason that it can have none.
+    pub fn of(folder: &Path, config: &Config) -> Result<Self> {
+        let checkout = Checkout::find(folder)?;
+        let root = config.folder().unwrap_or(folder);
+        let message = config.commit_message.as_deref();
+        Ok(Self {
+            branch: checkout.landing_branch()?,
+            checkout,
+            setup: config.setup.clone().map(|command| Script {
+                command,
+                folder: root.to_owned(),
+            }),
+            copy: config.copy.clone(),
+            copy_from: root.to_owned(),
+            commit_message: message.unwrap_or("Task {id}: {title}").to_owned(),
+        })
+    }
+}
+
+/// A shell command, such as the verification, and the folder that it is run in.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Script {
     pub command: String,
     pub folder: PathBuf,
 }
@@ -76,6 +125,10 @@ impl Settings {
             skip_optional: false,
             only: Vec::new(),
             next: None,
+            trees: None,
+            verify_at_phase: false,
+            reviewer: None,
+            hosts: Vec::new(),
         })
     }
 
@@ -95,7 +148,7 @@ impl Settings {
     }
 
     pub fn verify_with(&mut self, command: &str, folder: &Path) {
-        self.verify = Some(Verification {
+        self.verify = Some(Script {
             command: command.to_owned(),
             folder: folder.to_owned(),
         });

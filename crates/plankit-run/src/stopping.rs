@@ -2,8 +2,6 @@
 
 use std::collections::HashSet;
 
-use plankit_agent::{Outcome, Report};
-
 use crate::attempt::{Attempt, Retry, Verdict};
 use crate::choice::is_exhausted;
 use crate::desk::Desk;
@@ -12,30 +10,33 @@ use crate::record::{Cause, Stop};
 /// After this many tasks in a row fail alike, the fault is taken to lie outside the tasks.
 const SAME_FAILURES: usize = 3;
 
+/// Stops the run for a fault that only a person can mend.
+pub(crate) fn halt(desk: &mut Desk, reason: &str) {
+    if let Some(run) = desk.record.run_mut(desk.settings.run.as_deref()) {
+        run.stop = Some(Stop {
+            cause: Cause::Environment,
+            message: reason.to_owned(),
+        });
+    }
+}
+
 /// Stops the run if the attempt at `index`, which has just been judged, calls for that.
-pub(crate) fn after_attempt(desk: &mut Desk, index: usize, report: &Report) {
+pub(crate) fn after_attempt(desk: &mut Desk, index: usize) {
     let Some(id) = desk.run_id() else { return };
     let attempts: Vec<&Attempt> = desk.record.attempts_of(Some(id)).collect();
-    let reason = desk.record.attempts[index].result.reason.clone();
-    let stop = |cause, message: Option<String>| {
-        Some(Stop {
-            cause,
-            message: message?,
-        })
-    };
-    let stop = if report.fatal {
-        stop(Cause::Environment, reason)
-    } else if report.outcome == Outcome::Limit {
-        stop(Cause::Limit, reason)
-    } else {
-        stop(
+    let result = &desk.record.attempts[index].result;
+    let is_limited = result.outcome == Verdict::Limit;
+    let (cause, message) = match is_limited {
+        true => (Cause::Limit, result.reason.clone()),
+        false => (
             Cause::SameFailure,
             same_failure(&attempts, desk.settings.attempts),
-        )
+        ),
     };
+    let stop = message.map(|message| Stop { cause, message });
     let stop = spent_budget(&attempts, desk.settings.budget_usd).or(stop);
     if let Some(run) = desk.record.run_mut(Some(id)) {
-        if report.outcome != Outcome::Limit {
+        if !is_limited {
             run.pauses = 0;
         }
         // A limit lifts by itself, so any other cause takes its place.
@@ -76,13 +77,15 @@ fn same_failure(attempts: &[&Attempt], most: u32) -> Option<String> {
             break;
         }
         let own = attempts.iter().filter(|own| own.serial == attempt.serial);
-        if is_exhausted(own.copied(), most) {
+        if attempt.retry == Retry::Deferred || is_exhausted(own.copied(), most) {
             ended.push(attempt);
         }
     }
     let latest = ended.first()?;
     let are_alike = ended.iter().all(|other| message(other) == message(latest));
-    if ended.len() < SAME_FAILURES || !are_alike {
+    // Tasks that all started too early may all lack the same work, which is still to land.
+    let are_all_early = ended.iter().all(|attempt| attempt.retry == Retry::Deferred);
+    if ended.len() < SAME_FAILURES || !are_alike || are_all_early {
         return None;
     }
     let mut reason = latest.result.reason.clone()?;

@@ -9,7 +9,7 @@ use crate::choice::{Board, for_a_person};
 use crate::desk::Desk;
 use crate::record::{Cause, Stop};
 use crate::roster::Loss;
-use crate::{evidence, parents, stopping};
+use crate::{evidence, follow_up, parents, review, stopping};
 
 #[derive(Debug, Default)]
 #[non_exhaustive]
@@ -40,16 +40,20 @@ impl Summary {
         let run = desk.record.run(desk.run_id());
 
         let left = source.plan.left(desk.settings.skip_optional);
-        let losses = losses(desk);
-        let is_certain = losses.is_empty() && source.doubts().is_empty();
+        let mut losses = losses(desk);
+        losses.extend(unverified_phase(desk, &left));
+        let (is_reviewed, on_review) = review::standing(desk);
+        let is_certain = losses.is_empty() && source.doubts().is_empty() && is_reviewed;
         let complete = left.is_empty() && is_certain;
         let is_partial = run.is_some_and(|run| run.chosen.is_some());
         let owed: Vec<usize> = left.into_iter().filter(|&t| board.is_chosen(t)).collect();
-        let succeeded = complete || (is_partial && owed.is_empty() && losses.is_empty());
+        let succeeded =
+            complete || (is_partial && owed.is_empty() && losses.is_empty() && is_reviewed);
         let stop = run.and_then(|run| run.stop.as_ref()).filter(|_| !succeeded);
 
         let mut found = Vec::from_iter(stop.map(|stop| format!("Stopped: {}", stop.message)));
         found.extend(losses);
+        found.extend(on_review);
         found.extend(remarks(desk, &attempts));
         found.extend(vanished(desk, &source, &attempts));
         let cost_usd = stopping::cost(attempts.iter().copied());
@@ -67,7 +71,10 @@ impl Summary {
                 _ => u8::from(!succeeded),
             },
             found,
-            verified: verified(&attempts, failed_at_start),
+            verified: match desk.settings.verify_at_phase {
+                true => Some(verified_by_phase(desk, &attempts).to_owned()),
+                false => verified(&attempts, failed_at_start),
+            },
             next,
             cost_usd,
             warnings,
@@ -91,6 +98,40 @@ fn losses(desk: &Desk) -> Vec<String> {
         ));
     }
     lines
+}
+
+/// A phase that is over, or red, and has not passed the verification.
+fn unverified_phase(desk: &Desk, left: &[usize]) -> Option<String> {
+    let phase = &desk.record.unverified.as_ref()?.phase;
+    match desk
+        .record
+        .run(desk.run_id())
+        .and_then(|run| run.red.as_ref())
+    {
+        Some(red) => Some(format!(
+            "The work has landed and is not accepted: {}. Mend that, and run the plan again",
+            red.reason
+        )),
+        None => left.is_empty().then(|| {
+            format!(
+                "No verification has passed since the tasks of {phase}; run the plan again with one"
+            )
+        }),
+    }
+}
+
+fn verified_by_phase(desk: &Desk, attempts: &[&Attempt]) -> &'static str {
+    match desk.record.unverified {
+        Some(_) if follow_up::is_red(desk) => "failed at the end of a phase",
+        Some(_) => "not run on the last phase, which is unfinished",
+        None if attempts
+            .iter()
+            .any(|one| one.result.outcome == Verdict::Done) =>
+        {
+            "passed at the end of each phase"
+        }
+        None => "no task was ticked",
+    }
 }
 
 fn remarks(desk: &Desk, attempts: &[&Attempt]) -> Vec<String> {
@@ -132,7 +173,7 @@ fn vanished(desk: &Desk, source: &Source, attempts: &[&Attempt]) -> Vec<String> 
         if !gone.is_empty() {
             let (id, files) = (source.plan.key(task), brief_list(&gone));
             lines.push(format!(
-                "Task {id} created {files}, which was removed afterwards"
+                "Task {id} created {files}, which was removed afterwards, or is ignored by git"
             ));
         }
     }

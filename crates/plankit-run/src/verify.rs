@@ -1,4 +1,4 @@
-//! Running the verification.
+//! Running the verification, or the setup of a tree.
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
@@ -7,18 +7,25 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use plankit_process::{Ending, Signals};
-use plankit_store::{Error, Result};
+use plankit_store::{Error, Result, create_folder};
+use plankit_tree::Tree;
 
-use crate::Settings;
 use crate::attempt::{Failure, Verdict};
-use crate::settings::Verification;
+use crate::files::create_ignored_folder;
+use crate::settings::Script;
+use crate::{Settings, trees};
 
 /// How much of a failure's output the next attempt is shown.
 const SHOWN_BYTES: usize = 6000;
 
-/// One run of the verification.
+/// One run of a script.
+#[derive(Clone, Copy)]
 pub(crate) struct Check<'c> {
-    pub verification: &'c Verification,
+    /// What to call it in a failure's reason.
+    pub name: &'c str,
+    pub script: &'c Script,
+    /// The tree to run it in, in place of the checkout.
+    pub tree: Option<&'c Tree<'c>>,
     /// The file that its output is appended to.
     pub log: &'c Path,
     pub mark: &'c str,
@@ -31,16 +38,22 @@ impl Check<'_> {
         let unwritable = |error: io::Error| Error::io(self.log, "write", &error);
         let (mut log, start) = self.open_log().map_err(unwritable)?;
         let mut command = self.command(settings, &log).map_err(unwritable)?;
+        let folder = self.tree.map_or(self.script.folder.clone(), |tree| {
+            tree.counterpart(&self.script.folder)
+        });
+        create_folder(&folder)?;
+        command.current_dir(&folder).env_remove("PWD");
         let timeout = settings.timeout_seconds.map(Duration::from_secs);
         let ending = plankit_process::supervise(&mut command, self.mark, timeout, signals)
-            .map_err(|error| Error::io(&self.verification.folder, "verify here", &error))?;
+            .map_err(|error| Error::io(&folder, "run a command here", &error))?;
+        let name = self.name;
         let reason = match ending {
             Ending::Exited(status) if status.success() => return Ok(None),
             Ending::Exited(status) => match status.code() {
-                Some(code) => format!("the verification exited with {code}"),
-                None => format!("the verification ended with {status}"),
+                Some(code) => format!("the {name} exited with {code}"),
+                None => format!("the {name} ended with {status}"),
             },
-            Ending::TimedOut => "the verification ran out of time".to_owned(),
+            Ending::TimedOut => format!("the {name} ran out of time"),
             Ending::Interrupted(_) => return Ok(Some(interrupted())),
         };
         let output = tail(&mut log, start).map_err(unwritable)?;
@@ -57,7 +70,7 @@ impl Check<'_> {
             .read(true)
             .append(true)
             .open(self.log)?;
-        writeln!(log, "\n$ {}", self.verification.command)?;
+        writeln!(log, "\n$ {}", self.script.command)?;
         let start = log.stream_position()?;
         Ok((log, start))
     }
@@ -65,8 +78,7 @@ impl Check<'_> {
     fn command(&self, settings: &Settings, log: &File) -> io::Result<Command> {
         let mut command = Command::new("sh");
         command
-            .args(["-c", &self.verification.command])
-            .current_dir(&self.verification.folder)
+            .args(["-c", &self.script.command])
             .env_remove(Settings::VARIABLE)
             .env("PLANKIT_PLAN", &settings.plan)
             .envs(self.task.map(|task| ("PLANKIT_TASK", task)))
@@ -75,6 +87,40 @@ impl Check<'_> {
             .stderr(log.try_clone()?);
         Ok(command)
     }
+}
+
+/// Verifies what the branch holds, or in place the folder, with its output in a log of this name.
+pub(crate) fn whole_project(
+    settings: &Settings,
+    log_name: &str,
+    signals: &Signals,
+) -> Result<Option<Failure>> {
+    let (Some(script), Some(mark)) = (&settings.verify, &settings.run) else {
+        return Ok(None);
+    };
+    create_ignored_folder(&settings.logs)?;
+    let log = settings.logs.join(log_name);
+    std::fs::write(&log, "").map_err(|error| Error::io(&log, "write", &error))?;
+    let check = Check {
+        name: "verification",
+        script,
+        tree: None,
+        log: &log,
+        mark,
+        task: None,
+    };
+    let failure = match &settings.trees {
+        Some(worktrees) => trees::check_branch(settings, worktrees, check, signals)?,
+        None => check.run(settings, signals)?,
+    };
+    Ok(failure.map(|mut failure| {
+        failure.reason += &format!("; see {}", log.display());
+        failure
+    }))
+}
+
+pub(crate) fn catch_signals() -> Result<Signals> {
+    Signals::catch().map_err(|error| Error::Environment(error.to_string()))
 }
 
 pub(crate) fn interrupted() -> Failure {

@@ -26,6 +26,8 @@ pub struct Config {
     #[serde(deserialize_with = "command")]
     pub setup: Option<String>,
     pub copy: Vec<String>,
+    /// The message of a task's commit, in which `{id}` and `{title}` stand for the task's.
+    pub commit_message: Option<String>,
     pub allow: Vec<String>,
     #[serde(deserialize_with = "count")]
     pub attempts: Option<u32>,
@@ -73,6 +75,11 @@ impl Config {
             }
         }
         Ok(Self::default())
+    }
+
+    /// The folder that the file is in, if there is one.
+    pub fn folder(&self) -> Option<&Path> {
+        self.path.as_deref()?.parent()
     }
 
     fn read(path: PathBuf) -> Result<Self> {

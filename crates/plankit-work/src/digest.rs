@@ -11,7 +11,7 @@ use crate::Git;
 const LARGEST_READ: u64 = 32 << 20;
 
 /// Empty if nothing is there.
-pub(crate) fn digest(path: &Path) -> String {
+pub fn digest(path: &Path) -> String {
     let Ok(metadata) = fs::symlink_metadata(path) else {
         return String::new();
     };

@@ -1,9 +1,13 @@
 //! The git command, so that the user's hooks, signing and credentials apply.
 
 use std::ffi::{OsStr, OsString};
+use std::fs::File;
+use std::io::{Seek, Write};
 use std::os::unix::ffi::OsStringExt;
+use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
+use std::sync::LazyLock;
 
 use plankit_store::{Error, Result, resolve};
 
@@ -15,6 +19,8 @@ const REDIRECTING_VARIABLES: [&str; 5] = [
     "GIT_COMMON_DIR",
     "GIT_PREFIX",
 ];
+
+static HAS_TERMINAL: LazyLock<bool> = LazyLock::new(|| File::open("/dev/tty").is_ok());
 
 /// One checkout.
 #[derive(Clone, Debug)]
@@ -29,6 +35,14 @@ pub struct Status {
     pub head: Option<String>,
     /// The paths that differ from it or are untracked, from the top of the checkout.
     pub dirty: Vec<PathBuf>,
+    /// Those of them whose file differs from the index.
+    pub unstaged: Vec<PathBuf>,
+    /// Those of them that are untracked.
+    pub untracked: Vec<PathBuf>,
+    /// Those of them that are submodules.
+    pub submodules: Vec<PathBuf>,
+    /// The branch, unless HEAD is detached.
+    pub branch: Option<String>,
 }
 
 impl Git {
@@ -60,6 +74,11 @@ impl Git {
         command.env("GIT_OPTIONAL_LOCKS", "0");
         for name in REDIRECTING_VARIABLES {
             command.env_remove(name);
+        }
+        // SIGKILL to the run's whole group would leave git's lock files behind. On a terminal git
+        // must stay in the group, where it can ask for a passphrase.
+        if !*HAS_TERMINAL {
+            command.process_group(0);
         }
         command
     }
@@ -94,6 +113,37 @@ impl Git {
             .to_owned())
     }
 
+    /// The output of a command whose failure is an answer, and no error.
+    pub fn ask(&self, args: &[impl AsRef<OsStr>]) -> Result<Option<String>> {
+        let output = Self::output(&mut self.command(args))?;
+        let text = String::from_utf8_lossy(&output.stdout);
+        Ok(output
+            .status
+            .success()
+            .then(|| text.trim_end_matches('\n').to_owned()))
+    }
+
+    /// Runs a command that must succeed, with these paths on its input, each ended by a NUL.
+    pub fn with_paths(&self, command: &mut Command, paths: &[PathBuf]) -> Result<()> {
+        if paths.is_empty() {
+            return Ok(());
+        }
+        let list = list_file(paths);
+        let list = list.map_err(|error| Error::io(&std::env::temp_dir(), "write", &error))?;
+        self.checked(command.stdin(list)).map(drop)
+    }
+
+    pub fn is_ancestor(&self, older: &str, newer: &str) -> Result<bool> {
+        Ok(self
+            .ask(&["merge-base", "--is-ancestor", older, newer])?
+            .is_some())
+    }
+
+    /// The files in which two commits or trees differ.
+    pub fn differences(&self, from: &str, to: &str) -> Result<Vec<PathBuf>> {
+        self.paths(&["diff-tree", "-r", "--name-only", "-z", from, to])
+    }
+
     /// The paths that a command with `-z` lists.
     pub fn paths(&self, args: &[impl AsRef<OsStr>]) -> Result<Vec<PathBuf>> {
         let output = self.checked(&mut self.command(args))?;
@@ -116,6 +166,10 @@ impl Git {
                 let commit = String::from_utf8_lossy(commit).into_owned();
                 status.head = Some(commit).filter(|commit| commit != "(initial)");
             }
+            if let Some(branch) = record.strip_prefix(b"# branch.head ") {
+                let branch = String::from_utf8_lossy(branch).into_owned();
+                status.branch = Some(branch).filter(|branch| branch != "(detached)");
+            }
             let fields_before_path = match record[0] {
                 b'?' => 1,
                 b'1' => 8,
@@ -123,10 +177,31 @@ impl Git {
                 _ => continue,
             };
             let fields = record.splitn(fields_before_path + 1, |&byte| byte == b' ');
-            status.dirty.extend(fields.last().map(path));
+            let path = fields.last().map(path);
+            match record[0] {
+                b'?' => status.untracked.extend(path.clone()),
+                _ if record.get(5) == Some(&b'S') => status.submodules.extend(path.clone()),
+                _ => {}
+            }
+            if record[0] == b'?' || record.get(3) != Some(&b'.') {
+                status.unstaged.extend(path.clone());
+            }
+            status.dirty.extend(path);
         }
         Ok(status)
     }
+}
+
+fn list_file(paths: &[PathBuf]) -> std::io::Result<File> {
+    let mut bytes = Vec::new();
+    for path in paths {
+        bytes.extend(path.as_os_str().as_encoded_bytes());
+        bytes.push(0);
+    }
+    let mut file = tempfile::tempfile()?;
+    file.write_all(&bytes)?;
+    file.rewind()?;
+    Ok(file)
 }
 
 fn records(output: &[u8]) -> impl Iterator<Item = &[u8]> {

@@ -28,6 +28,7 @@ mod names;
 mod scope;
 mod snapshot;
 
+pub use digest::digest;
 pub use git::{Git, Status};
 pub use litter::{CACHE_FOLDERS, is_litter};
 pub use scope::Scope;

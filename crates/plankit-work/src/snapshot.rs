@@ -30,6 +30,23 @@ pub struct Changes {
 }
 
 impl Changes {
+    /// Sorts files that are known to differ. Their paths are from the top of the checkout.
+    pub fn among(changed: &[PathBuf], scope: &Scope) -> Self {
+        let (names, mut changes) = (Names::new(&scope.named), Self::default());
+        for path in changed {
+            let name = path.to_string_lossy().into_owned();
+            let is_named_exactly = scope.named.iter().any(|named| path.ends_with(named));
+            if is_plankits(&name) || (is_litter(&name) && !is_named_exactly) {
+                continue;
+            }
+            if names.cover(path) {
+                changes.named.insert(name.clone());
+            }
+            changes.all.insert(name);
+        }
+        changes
+    }
+
     pub fn unlisted(&self) -> Vec<String> {
         self.all.difference(&self.named).cloned().collect()
     }
@@ -123,9 +140,7 @@ impl Snapshot {
     /// The files in which the two commits differ. If the earlier one is gone, none is known to.
     fn committed_since(&self, earlier: &Self, git: &Git) -> Vec<String> {
         let listed = match (earlier.head(), self.head()) {
-            (Some(then), Some(now)) if then != now => {
-                git.paths(&["diff-tree", "-r", "--name-only", "-z", then, now])
-            }
+            (Some(then), Some(now)) if then != now => git.differences(then, now),
             (None, Some(now)) => git.paths(&["ls-tree", "-r", "--name-only", "-z", now]),
             _ => return Vec::new(),
         };

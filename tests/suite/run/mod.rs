@@ -1,9 +1,14 @@
 //! `run-plan.sh`, with agents that misbehave as real ones do.
 
 mod by_hand;
+mod checkouts;
 mod choosing;
 mod evidence;
+mod follow_ups;
+mod hosts;
 mod kills;
+mod landing;
+mod landing_property;
 mod plan_edits;
 mod scheduling;
 mod settings;
@@ -89,4 +94,12 @@ fn wait_for(project: &Project, name: &str) {
 /// Whether the process that [`LINGER`] started is still there.
 fn is_lingering(project: &Project) -> bool {
     plankit_process::is_running(project.read("alive").trim().parse().unwrap())
+}
+
+/// No tree, branch or uncommitted change is left.
+#[track_caller]
+fn assert_tidy(project: &Project) {
+    project
+        .run("git status --short; git worktree list | sed 1d; git branch --list 'plankit/*'; task-tree list --get trees.name")
+        .prints("");
 }

@@ -7,7 +7,7 @@ use plankit_agent::{Outcome, Report, Role, judge_message};
 use plankit_cli::{Error, Format, Note, Reply, Result};
 use plankit_markdown::inline;
 use plankit_process::Signals;
-use plankit_run::{AttemptResult, Beginning, Settings, Verdict};
+use plankit_run::{AttemptResult, Beginning, Remote, Settings, Verdict};
 use plankit_store::{Config, Text};
 use serde::Serialize;
 
@@ -27,6 +27,8 @@ struct Begun<'a> {
     brief: Option<&'a str>,
     /// The input of `run-agent --job`, as JSON in a string so that a shell can pass it on.
     job: Option<String>,
+    #[serde(flatten)]
+    remote: Remote,
 }
 
 pub fn begin(args: &args::Begin) -> Result<Reply> {
@@ -57,6 +59,7 @@ pub fn begin(args: &args::Begin) -> Result<Reply> {
         attempt: Some(begun.attempt),
         log: Some(&begun.log),
         reason: None,
+        remote: begun.remote.clone().unwrap_or_default(),
         line: Some(&begun.announcement),
         brief: Some(&begun.brief),
         job: job.map_err(|error| Error::input(format!("cannot write the job: {error}")))?,

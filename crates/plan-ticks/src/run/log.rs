@@ -24,6 +24,8 @@ struct Entry<'a> {
     log: &'a Path,
     started: u64,
     run: Option<&'a str>,
+    tree: Option<&'a str>,
+    host: Option<&'a str>,
 }
 
 pub fn log(args: &args::Log) -> Result<Reply> {
@@ -51,6 +53,8 @@ fn entry(attempt: &Attempt) -> Entry<'_> {
         log: &attempt.log,
         started: attempt.started,
         run: attempt.run.as_deref(),
+        tree: attempt.tree.as_deref(),
+        host: attempt.host.as_deref(),
     }
 }
 

@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use plankit_agent::{Agent, Role, parse_duration};
 use plankit_cli::{Error, Result};
-use plankit_run::Settings;
-use plankit_store::Config;
+use plankit_run::{Reviewer, Settings, Worktrees};
+use plankit_store::{Choice, Config};
+use plankit_work::Git;
 
 use super::{current_folder, plan_file};
 
@@ -44,14 +45,42 @@ pub struct Options {
     skip_optional: bool,
     #[arg(long)]
     allow_unchanged: bool,
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = ["worktrees", "hosts"])]
     in_place: bool,
+    #[arg(long)]
+    worktrees: bool,
+    #[arg(long, value_name = "WHEN")]
+    verify_at: Option<VerifyAt>,
+    #[arg(long)]
+    review: bool,
+    #[arg(long, value_name = "N", default_value = "4", requires = "review", value_parser = count)]
+    review_rounds: u32,
+    #[arg(long, value_name = "HOST,...", value_delimiter = ',', value_parser = host)]
+    hosts: Vec<String>,
     #[arg(long, value_name = "DIR")]
     logs: Option<PathBuf>,
     #[arg(long)]
     pub dry_run: bool,
     #[arg(last = true)]
     command: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+enum VerifyAt {
+    Task,
+    Phase,
+}
+
+/// GNU parallel would read anything else as a command, or as its own syntax.
+fn host(text: &str) -> Result<String, &'static str> {
+    let name = text.trim();
+    let is_plain = name.starts_with(|c: char| c.is_ascii_alphanumeric())
+        && name
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || "@.-_".contains(c));
+    is_plain
+        .then(|| name.to_owned())
+        .ok_or("give HOST or USER@HOST, and put a port or a key in ~/.ssh/config")
 }
 
 fn count(text: &str) -> Result<u32, &'static str> {
@@ -89,7 +118,51 @@ impl Options {
         settings.next = self.next.map(|count| count as usize);
         settings.skip_optional = self.skip_optional;
         settings.allow_unchanged = self.allow_unchanged;
+        settings.hosts.clone_from(&self.hosts);
+        settings.trees = self.trees(&folder, config)?;
+        settings.reviewer = self.reviewer(&settings, config)?;
+        settings.verify_at_phase = self.verify_at == Some(VerifyAt::Phase);
+        if settings.verify_at_phase && settings.verify.is_none() {
+            return Err(Error::input(
+                "--verify-at phase needs a verification; give --verify",
+            ));
+        }
         Ok(settings)
+    }
+
+    /// A named agent in a git repository gets worktrees unless the user says otherwise.
+    fn trees(&self, folder: &Path, config: &Config) -> Result<Option<Worktrees>> {
+        let is_usual = self.command.is_empty() && !self.in_place && Git::find(folder).is_some();
+        if !(self.worktrees || is_usual || !self.hosts.is_empty()) {
+            return Ok(None);
+        }
+        Worktrees::of(folder, config)
+            .map(Some)
+            .map_err(|error| match error {
+                Error::Input(cause) => {
+                    Error::Input(format!("{cause}, or run the plan with --in-place"))
+                }
+                other => other,
+            })
+    }
+
+    fn reviewer(&self, settings: &Settings, config: &Config) -> Result<Option<Reviewer>> {
+        if !self.review {
+            return Ok(None);
+        }
+        let choice = match self.command.is_empty() {
+            true => config.choose(Role::Reviewer, self.agent.as_deref())?,
+            false => None,
+        };
+        let own = settings
+            .agent
+            .clone()
+            .map(|agent| Choice { agent, model: None });
+        Ok(choice.or(own).map(|Choice { agent, model }| Reviewer {
+            agent,
+            model,
+            rounds: self.review_rounds,
+        }))
     }
 
     fn set_agent(&self, settings: &mut Settings, config: &Config) -> Result<()> {
@@ -117,7 +190,7 @@ impl Options {
 /// turns the verification off.
 pub fn set_verification(settings: &mut Settings, flag: Option<&str>, config: &Config) {
     let here = settings.folder.clone();
-    let root = config.path.as_deref().and_then(Path::parent);
+    let root = config.folder();
     match (flag, &config.verify) {
         (Some(""), _) | (None, None) => {}
         (Some(command), _) => settings.verify_with(command, &here),

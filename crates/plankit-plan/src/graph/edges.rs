@@ -9,9 +9,17 @@ use super::{Edge, EdgeKind};
 use crate::overlap::{self, Overlap};
 use crate::{Link, LinkKind, Plan, brief_list};
 
+/// What may put a task behind one that stands later in the plan.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Reordering {
+    AnyEvidence,
+    DeclaredOnly,
+}
+
 /// Every edge but the shared files, and an order of the leaves that keeps them all.
 pub(super) fn settle(
     plan: &Plan,
+    reordering: Reordering,
     warnings: &mut Vec<Note>,
 ) -> Result<(Vec<Edge>, Vec<usize>), Note> {
     let mut graph = Precedence::new(plan);
@@ -24,7 +32,8 @@ pub(super) fn settle(
         .flat_map(|(at, task)| task.links.iter().map(move |link| (at, link)))
     {
         let edge = linked(plan, task, link)?;
-        if are_kin(plan, task, edge.depends_on) {
+        let is_forbidden = reordering == Reordering::DeclaredOnly && edge.depends_on > task;
+        if is_forbidden || are_kin(plan, task, edge.depends_on) {
             continue;
         }
         // Tests written a phase before their code are meant to come first.

@@ -11,6 +11,7 @@ use plankit_markdown::Note;
 use serde::Serialize;
 
 use crate::{Plan, overlap};
+use edges::Reordering;
 pub use groups::Strategy;
 use precedence::Precedence;
 
@@ -61,9 +62,22 @@ impl<'p> Graph<'p> {
 
     /// The graph of the chosen leaves.
     pub fn among(plan: &'p Plan, is_chosen: impl Fn(usize) -> bool) -> Result<Self, Note> {
+        Self::build(plan, Reordering::AnyEvidence, is_chosen)
+    }
+
+    /// The same, except that only a declared need puts a task behind a later one.
+    pub fn in_plan_order(plan: &'p Plan, is_chosen: impl Fn(usize) -> bool) -> Result<Self, Note> {
+        Self::build(plan, Reordering::DeclaredOnly, is_chosen)
+    }
+
+    fn build(
+        plan: &'p Plan,
+        reordering: Reordering,
+        is_chosen: impl Fn(usize) -> bool,
+    ) -> Result<Self, Note> {
         // The order is settled over the whole plan, so that it cannot change under a worker as others finish.
         let mut warnings = Vec::new();
-        let (mut edges, mut order) = edges::settle(plan, &mut warnings)?;
+        let (mut edges, mut order) = edges::settle(plan, reordering, &mut warnings)?;
         let mut included = vec![false; plan.tasks.len()];
         for task in (0..included.len()).rev() {
             included[task] |= plan.is_leaf(task) && is_chosen(task);

@@ -1,0 +1,183 @@
+//! The rules by which an attempt is judged, wherever its agent worked.
+
+use plankit_agent::{Outcome, Report};
+use plankit_markdown::{Note, inline};
+use plankit_plan::State;
+use plankit_store::{Error, Result};
+use plankit_tree::Tree;
+
+use crate::attempt::{Attempt, Failure, Retry, Terms, Verdict, Workplace};
+use crate::desk::Desk;
+use crate::evidence::Evidence;
+use crate::follow_up;
+use crate::verify::{self, Check};
+use crate::{Script, Settings, concerns};
+
+/// An attempt whose agent has ended.
+pub(crate) struct Case<'c> {
+    pub settings: &'c Settings,
+    pub attempt: Attempt,
+    pub terms: Terms,
+    pub report: &'c Report,
+}
+
+/// What the judging found.
+#[derive(Default)]
+pub(crate) struct Findings {
+    pub evidence: Evidence,
+    pub failure: Option<Failure>,
+    pub verified: bool,
+}
+
+impl<'c> Case<'c> {
+    /// Locks the plan again. Someone may have given the attempt up in the meantime.
+    pub fn desk(&self) -> Result<Desk<'c>> {
+        let desk = Desk::open(self.settings)?;
+        match desk.record.attempts.get(self.attempt.number - 1) {
+            Some(attempt) if attempt.is_open() => Ok(desk),
+            _ => Err(not_begun(self.settings, &self.attempt.task)),
+        }
+    }
+
+    /// A run's own verification, or by hand the one that `begin` was given before any other.
+    fn verification(&self) -> Option<&Script> {
+        let given = self.settings.verify.as_ref();
+        given
+            .filter(|_| self.settings.run.is_some())
+            .or(self.terms.verify.as_ref())
+            .or(given)
+    }
+
+    /// The verification to run now, if there is one and it is not put off to the end of the phase.
+    pub fn check<'k>(&'k self, tree: Option<&'k Tree>) -> Option<Check<'k>> {
+        Some(Check {
+            name: "verification",
+            script: self.verification().filter(|_| self.terms.phase.is_none())?,
+            tree,
+            log: &self.attempt.log,
+            mark: &self.terms.mark,
+            task: Some(&self.attempt.task),
+        })
+    }
+
+    /// Whether the agent's host sent back no report at all.
+    pub fn lost_host(&self) -> Option<&str> {
+        let is_silent =
+            self.report.outcome == Outcome::Interrupted && self.report.seconds.is_none();
+        self.attempt.host.as_deref().filter(|_| is_silent)
+    }
+
+    pub fn agents_failure(&self) -> Option<Failure> {
+        let report = self.report;
+        if report.outcome == Outcome::Done {
+            return None;
+        }
+        if let Some(host) = self.lost_host() {
+            return Some(Failure::new(
+                Verdict::Interrupted,
+                format!("the host {host} gave no result"),
+            ));
+        }
+        let reason = inline::one_line(
+            report
+                .reason
+                .as_deref()
+                .unwrap_or("the agent did not finish"),
+        );
+        let failure = match report.outcome {
+            _ if report.fatal => Failure::halting(reason),
+            Outcome::Limit => Failure::new(Verdict::Limit, reason).retry(Retry::Free),
+            outcome => Failure::new(outcome.into(), reason),
+        };
+        Some(failure.with_output(verify::excerpt(&report.text)))
+    }
+
+    /// What rules the work out before any verification is spent on it.
+    pub fn failure_at_sight(&self, evidence: &Evidence) -> Option<Failure> {
+        if let Some(failure) = self.agents_failure() {
+            return Some(failure);
+        }
+        if self.terms.needs_work && !self.settings.allow_unchanged && !evidence.shows_work {
+            return Some(self.unchanged());
+        }
+        let reason = "no verification is set to check what the agent could not";
+        (self.verification().is_none() && !self.report.denied.is_empty())
+            .then(|| Failure::new(Verdict::Denied, reason))
+    }
+
+    fn unchanged(&self) -> Failure {
+        let mut reason = match &self.terms.workplace {
+            _ if self.terms.files.is_empty() => "the project is unchanged",
+            Workplace::Folder(place) if place.beside_others || !place.before.in_git() => {
+                "the files that the task names are unchanged"
+            }
+            Workplace::Folder(_) => "the task names files to write, and the project is unchanged",
+            Workplace::Tree(_) => {
+                "the task names files to write, and its tree holds no change that git sees"
+            }
+        }
+        .to_owned();
+        let output = verify::excerpt(&self.report.text);
+        if let Some(last) = output
+            .lines()
+            .last()
+            .filter(|_| self.report.status.is_none())
+        {
+            let last = inline::shorten(&inline::one_line(last), 200);
+            reason += &format!("; the agent ended with \"{last}\"");
+        }
+        Failure::new(Verdict::Unchanged, reason).with_output(output)
+    }
+
+    /// The plan as it is with the task ticked, or the first rule that keeps the task open.
+    pub fn ruling(&self, desk: &Desk, findings: &Findings) -> Result<Result<String, Failure>> {
+        if self.attempt.serial == follow_up::SERIAL {
+            let failure = findings
+                .failure
+                .clone()
+                .or_else(|| concerns::of_follow_up(self.report));
+            return Ok(failure.map_or_else(|| Ok(desk.text.clone()), Err));
+        }
+        let Some(task) = desk.record.roster.position(self.attempt.serial) else {
+            return Ok(Err(changed("was deleted or replaced")));
+        };
+        let known = &desk.record.roster.tasks[task];
+        if known.state == State::Skipped {
+            return Ok(Err(changed("was skipped")));
+        }
+        if known.identity.wording != self.terms.wording {
+            return Ok(Err(changed("had its title or steps edited")));
+        }
+        if let Some(failure) = &findings.failure {
+            return Ok(Err(failure.clone()));
+        }
+        if known.state == State::Blocked {
+            let reason = "the task was marked as blocked while the agent worked";
+            return Ok(Err(
+                Failure::new(Verdict::Blocked, reason).retry(Retry::Never)
+            ));
+        }
+        let text = match self.report.status.is_some() && findings.evidence.is_new {
+            true => concerns::with_own_resolved(desk, task, self.report)?,
+            false => desk.text.clone(),
+        };
+        let source = self.settings.read(&text)?;
+        match concerns::failure(desk, &source, task) {
+            Some(failure) => Ok(Err(failure)),
+            None => source
+                .complete(&[task])
+                .map(Ok)
+                .map_err(|note| self.settings.refuse(note)),
+        }
+    }
+}
+
+fn changed(how: &str) -> Failure {
+    let reason = format!("the task {how} while the agent worked; check the plan");
+    Failure::new(Verdict::Changed, reason).retry(Retry::Never)
+}
+
+pub(crate) fn not_begun(settings: &Settings, id: &str) -> Error {
+    let message = format!("task {id} has no attempt to finish; `plan-ticks begin` starts one");
+    settings.refuse(Note::new(message))
+}

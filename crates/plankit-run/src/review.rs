@@ -1,0 +1,174 @@
+//! `--review`: what the reviewer is shown, and what its review amounts to.
+
+use plankit_agent::Report;
+use plankit_markdown::inline;
+use plankit_plan::brief_list;
+use plankit_review::{Decision, Limits, Review, decide};
+use plankit_store::{Error, Result, resolve};
+use plankit_work::Git;
+
+use crate::attempt::{Attempt, Failure, Verdict};
+use crate::desk::Desk;
+use crate::follow_up::FollowUp;
+
+const INSTRUCTIONS: &str = include_str!("../../../skills/executing-plans/references/reviewer.md");
+/// A reviewer has no shell, so the diff must be in its brief. Past this it reads the files.
+const LONGEST_DIFF: usize = 200_000;
+const LONGEST_REVIEW: usize = 50_000;
+
+pub(crate) fn brief(desk: &Desk) -> Result<String> {
+    let diff = diff(desk)?;
+    let shown = inline::prefix(&diff, LONGEST_DIFF);
+    let mut brief = format!(
+        "{INSTRUCTIONS}\n# This run\n\n- The plan: {}\n",
+        desk.settings.plan.display()
+    );
+    if shown.len() < diff.len() {
+        brief +=
+            "- The diff below is cut short. Its list of files is whole, so read the rest there.\n";
+    }
+    if let Some(review) = latest_rejection(desk) {
+        brief += &format!(
+            "\n# The last review\n\nCheck that its findings were mended.\n\n{}",
+            quoted(&review.output)
+        );
+    }
+    Ok(brief + &format!("\n# The diff\n\n{}", quoted(shown)))
+}
+
+pub(crate) fn quoted(text: &str) -> String {
+    text.lines().map(|line| format!("    | {line}\n")).collect()
+}
+
+pub(crate) fn latest_rejection<'d>(desk: &'d Desk) -> Option<&'d Attempt> {
+    desk.record
+        .attempts_of(desk.run_id())
+        .rfind(|attempt| attempt.result.outcome == Verdict::Rejected)
+}
+
+/// All that changed since the plan's first task, without the plan itself.
+fn diff(desk: &Desk) -> Result<String> {
+    let settings = desk.settings;
+    let git = checkout(&settings.folder)?;
+    let first = desk.record.first_commit.as_deref();
+    let from = match first
+        .map(|first| git.ask(&["merge-base", first, "HEAD"]))
+        .transpose()?
+        .flatten()
+    {
+        Some(commit) => commit,
+        None => git.run(&["hash-object", "-t", "tree", "--stdin"])?,
+    };
+    let to = match settings.trees {
+        Some(_) => "HEAD".to_owned(),
+        None => working_files(&git)?,
+    };
+    let mut diff = git.command(&[
+        "diff-tree",
+        "-r",
+        "-M",
+        "--stat=200",
+        "--patch",
+        &from,
+        &to,
+        "--",
+        ".",
+    ]);
+    if let Ok(plan) = resolve(&settings.plan)?.strip_prefix(git.top()) {
+        diff.arg(format!(":(exclude,literal){}", plan.display()));
+    }
+    Ok(String::from_utf8_lossy(&git.checked(&mut diff)?).into_owned())
+}
+
+pub(crate) fn checkout(folder: &std::path::Path) -> Result<Git> {
+    Git::find(folder)
+        .ok_or_else(|| Error::input("--review needs a git repository to take the diff from"))
+}
+
+/// The id of all the files as they are, found with an index that is not the user's.
+fn working_files(git: &Git) -> Result<String> {
+    let scratch =
+        tempfile::tempdir().map_err(|error| Error::io(&std::env::temp_dir(), "write", &error))?;
+    let index = scratch.path().join("index");
+    Git::output(
+        git.command(&["read-tree", "HEAD"])
+            .env("GIT_INDEX_FILE", &index),
+    )?;
+    git.checked(git.command(&["add", "--all"]).env("GIT_INDEX_FILE", &index))?;
+    let id = git.checked(git.command(&["write-tree"]).env("GIT_INDEX_FILE", &index))?;
+    Ok(String::from_utf8_lossy(&id).trim().to_owned())
+}
+
+/// Judges a review by the rules of `classify-critic`. Gives its minor findings if it passes.
+pub(crate) fn judge(report: &Report) -> Result<Vec<String>, Failure> {
+    let unreadable =
+        |why: &str| Failure::new(Verdict::Failed, format!("the review cannot be used: {why}"));
+    let review = Review::read(&report.text).map_err(|note| unreadable(&note.message))?;
+    let limits = Limits {
+        round: 1,
+        cap: u32::MAX,
+        bail_plan: None,
+    };
+    match decide(&review, None, limits) {
+        Decision::Converged => Ok(review
+            .findings
+            .iter()
+            .map(|finding| finding.title.clone())
+            .collect()),
+        Decision::Inconsistent if review.counts.blocking() == 0 => Err(unreadable(
+            review
+                .warnings
+                .last()
+                .map_or("it is in doubt", |note| &note.message),
+        )),
+        _ => {
+            let titles: Vec<String> = review
+                .blockers()
+                .map(|finding| finding.title.clone())
+                .collect();
+            let reason = match titles.is_empty() {
+                true => "the reviewer asks for changes".to_owned(),
+                false => format!("the reviewer found: {}", brief_list(&titles)),
+            };
+            let text = inline::prefix(&report.text, LONGEST_REVIEW).to_owned();
+            Err(Failure::new(Verdict::Rejected, reason).with_output(text))
+        }
+    }
+}
+
+/// Whether the review that was asked for has passed, and sentences on it for the final report.
+pub(crate) fn standing(desk: &Desk) -> (bool, Vec<String>) {
+    if desk.settings.reviewer.is_none() {
+        return (true, Vec::new());
+    }
+    let last = desk
+        .record
+        .attempts_of(desk.run_id())
+        .rfind(|one| one.task == FollowUp::Review.id());
+    let Some(last) = last else {
+        return (false, vec!["Review: not run".to_owned()]);
+    };
+    match &last.result.reason {
+        Some(reason) => (
+            false,
+            vec![format!(
+                "Review: not passed, since {reason}; see {}",
+                last.log.display()
+            )],
+        ),
+        None => {
+            let minor = last
+                .result
+                .remarks
+                .iter()
+                .map(|title| format!("Review, minor: {title}"));
+            (
+                true,
+                ["Review: passed".to_owned()]
+                    .into_iter()
+                    .chain(minor)
+                    .collect(),
+            )
+        }
+    }
+}

@@ -1,0 +1,199 @@
+//! A run's worktrees: their names, making one ready for an agent, and clearing them away.
+
+use std::path::Path;
+
+use plankit_plan::brief_list;
+use plankit_process::Signals;
+use plankit_store::{Result, create_folder};
+use plankit_tree::Tree;
+
+use crate::Settings;
+use crate::attempt::{Attempt, Failure, Verdict};
+use crate::desk::Desk;
+use crate::follow_up::FollowUp;
+use crate::settings::Worktrees;
+use crate::verify::{self, Check};
+
+/// A name that no tree of another task or plan has.
+pub(crate) fn name(settings: &Settings, id: &str, serial: u32) -> String {
+    let plan = plankit_store::resolve(&settings.plan).unwrap_or_default();
+    let digest = blake3::hash(format!("{} {serial}", plan.display()).as_bytes()).to_hex();
+    let words: Vec<&str> = id
+        .split(|c: char| !c.is_ascii_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .collect();
+    format!("task-{:.40}-{digest:.8}", words.join("-"))
+}
+
+fn name_for_checks(settings: &Settings) -> String {
+    name(settings, "check", 0)
+}
+
+/// The tree of this name. Its copy of the plan counts for nothing.
+pub(crate) fn open<'w>(
+    settings: &Settings,
+    worktrees: &'w Worktrees,
+    name: &str,
+) -> Result<Tree<'w>> {
+    let mut tree = worktrees.checkout.open(name, &worktrees.branch)?;
+    tree.disregard(worktrees.checkout.relative(&settings.plan));
+    Ok(tree)
+}
+
+/// A tree that holds the branch and nothing else.
+fn open_afresh<'w>(settings: &Settings, worktrees: &'w Worktrees, name: &str) -> Result<Tree<'w>> {
+    worktrees
+        .checkout
+        .tree(name)?
+        .map(Tree::remove)
+        .transpose()?;
+    open(settings, worktrees, name)
+}
+
+/// A tree in which an agent can start.
+pub(crate) struct Ready<'w> {
+    pub tree: Tree<'w>,
+    /// A section for the brief, if the earlier work conflicts with the branch.
+    pub conflicts: Option<String>,
+}
+
+/// Opens the attempt's tree, runs the setup if it is new, and brings it up to the branch.
+pub(crate) fn make_ready<'w>(
+    settings: &Settings,
+    worktrees: &'w Worktrees,
+    attempt: &Attempt,
+) -> Result<Result<Ready<'w>, Failure>> {
+    let name = attempt.tree.as_deref().unwrap_or_default();
+    if FollowUp::named(&attempt.task) == Some(FollowUp::Review) {
+        let tree = open_afresh(settings, worktrees, name)?;
+        create_folder(&tree.counterpart(&settings.folder))?;
+        return Ok(Ok(Ready {
+            tree,
+            conflicts: None,
+        }));
+    }
+    let mut tree = open(settings, worktrees, name)?;
+    tree.unlock()?;
+    let was_used = tree.is_prepared();
+    if !was_used {
+        let mark = attempt.terms.as_ref().map_or("", |terms| &terms.mark);
+        let signals = verify::catch_signals()?;
+        if let Some(failure) =
+            prepare(settings, worktrees, &mut tree, &attempt.log, mark, &signals)?
+        {
+            return Ok(Err(failure));
+        }
+    }
+    let (tip, mut conflicts) = (worktrees.checkout.tip(&worktrees.branch)?, Vec::new());
+    if was_used || tree.base() != tip {
+        let work = tree.gather()?;
+        conflicts = tree.catch_up(&work, &tip)?;
+    }
+    create_folder(&tree.counterpart(&settings.folder))?;
+    let conflicts: Vec<String> = conflicts
+        .iter()
+        .map(|path| path.display().to_string())
+        .collect();
+    let conflicts = (!conflicts.is_empty()).then(|| {
+        format!(
+            "# Conflicts to resolve\n\nOther work has landed since your last attempt, and it conflicts \
+             with yours in {}. Between conflict markers, what has landed comes first and your work \
+             second. Keep the intent of both, and remove every marker. Where one side deleted a file \
+             or it is binary there are no markers, so check it yourself. No git command is needed.\n",
+            brief_list(&conflicts)
+        )
+    });
+    Ok(Ok(Ready { tree, conflicts }))
+}
+
+fn prepare(
+    settings: &Settings,
+    worktrees: &Worktrees,
+    tree: &mut Tree,
+    log: &Path,
+    mark: &str,
+    signals: &Signals,
+) -> Result<Option<Failure>> {
+    tree.copy_in(&worktrees.copy_from, &worktrees.copy)?;
+    if let Some(script) = &worktrees.setup {
+        let check = Check {
+            name: "setup",
+            script,
+            tree: Some(tree),
+            log,
+            mark,
+            task: None,
+        };
+        match check.run(settings, signals)? {
+            Some(failure) if failure.verdict == Verdict::Interrupted => return Ok(Some(failure)),
+            Some(failure) => {
+                return Ok(Some(
+                    Failure::halting(failure.reason).with_output(failure.output),
+                ));
+            }
+            None => {}
+        }
+    }
+    tree.mark_prepared().map(|()| None)
+}
+
+/// Runs a check on the tip of the branch, where the user's uncommitted work cannot sway it.
+pub(crate) fn check_branch(
+    settings: &Settings,
+    worktrees: &Worktrees,
+    check: Check,
+    signals: &Signals,
+) -> Result<Option<Failure>> {
+    let Some(_turn) = worktrees.checkout.wait_for_turn(signals)? else {
+        return Ok(Some(verify::interrupted()));
+    };
+    let mut tree = open_afresh(settings, worktrees, &name_for_checks(settings))?;
+    let failure = match prepare(
+        settings, worktrees, &mut tree, check.log, check.mark, signals,
+    )? {
+        None => Check {
+            tree: Some(&tree),
+            ..check
+        }
+        .run(settings, signals)?,
+        failure => failure,
+    };
+    tree.remove()?;
+    Ok(failure)
+}
+
+/// Removes the trees that nothing needs any more, and gives a sentence on each that stays.
+pub(crate) fn sweep(desk: &Desk) -> Result<Vec<String>> {
+    let Some(worktrees) = &desk.settings.trees else {
+        return Ok(Vec::new());
+    };
+    let mut kept = Vec::new();
+    for mut tree in worktrees.checkout.trees()? {
+        if tree.name() == name_for_checks(desk.settings) && desk.record.runs.len() <= 1 {
+            tree.remove()?;
+            continue;
+        }
+        let mut attempts = desk.record.attempts.iter();
+        let last = attempts.rfind(|attempt| attempt.tree.as_deref() == Some(tree.name()));
+        let Some(last) = last.filter(|last| !last.is_open()) else {
+            continue;
+        };
+        let known = desk.record.roster.get(last.serial);
+        let (id, path) = (
+            known.map_or(&last.task, |known| &known.id),
+            tree.path().display().to_string(),
+        );
+        tree.disregard(worktrees.checkout.relative(&desk.settings.plan));
+        if last.result.outcome == Verdict::Done || FollowUp::named(id) == Some(FollowUp::Review) {
+            tree.remove()?;
+        } else if known.is_some_and(|known| known.is_owed()) {
+            kept.push(format!("Task {id} has not landed; its tree is {path}"));
+        } else if tree.holds_work()? {
+            let name = tree.name();
+            kept.push(format!("Task {id} left work in {path} that never landed; `task-tree drop --force {name}` removes it"));
+        } else {
+            tree.remove()?;
+        }
+    }
+    Ok(kept)
+}

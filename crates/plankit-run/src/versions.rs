@@ -1,0 +1,65 @@
+//! Which text of the plan goes into a task's commit.
+//!
+//! The run's own edits, which are ticks and concerns, are committed. A person's uncommitted edits
+//! never are: then the tick alone is made on the committed plan.
+
+use plankit_store::Result;
+use serde::{Deserialize, Serialize};
+
+use crate::desk::Desk;
+use crate::matching::{self, Identity};
+use crate::parents;
+
+const MOST_KEPT: usize = 200;
+
+/// Digests of texts of the plan, from each of which the last arose by the run's edits alone.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct OwnVersions(Vec<String>);
+
+fn digest(text: &str) -> String {
+    blake3::hash(text.as_bytes()).to_hex()[..16].to_owned()
+}
+
+impl OwnVersions {
+    pub fn note_edit(&mut self, before: &str, after: &str) {
+        let (before, after) = (digest(before), digest(after));
+        if self.0.last() == Some(&after) {
+            return;
+        }
+        if self.0.last() != Some(&before) {
+            self.0 = vec![before];
+        }
+        self.0.push(after);
+        self.0.drain(..self.0.len().saturating_sub(MOST_KEPT));
+    }
+
+    /// Notes a text that was committed while others of the run edited the plan.
+    pub fn note_commit(&mut self, text: &str) {
+        self.0.insert(self.0.len().saturating_sub(1), digest(text));
+    }
+
+    pub fn leads(&self, from: &str, to: &str) -> bool {
+        from == to || (self.0.last() == Some(&digest(to)) && self.0.contains(&digest(from)))
+    }
+}
+
+/// The committed plan with the task ticked, if the task is in it.
+pub(crate) fn tick_in_committed(
+    desk: &Desk,
+    committed: &str,
+    task: usize,
+) -> Result<Option<String>> {
+    let Ok(source) = desk.settings.read(committed) else {
+        return Ok(None);
+    };
+    let all = 0..source.plan.tasks.len();
+    let identities: Vec<Identity> = all.map(|at| Identity::of(&source, at)).collect();
+    let pairs = matching::pair(
+        &matching::candidates(&source, &identities),
+        &desk.record.roster.candidates(),
+    );
+    let Some(edited) = pairs[task].and_then(|at| source.complete(&[at]).ok()) else {
+        return Ok(None);
+    };
+    parents::with_finished(desk.settings, &edited).map(|(text, _)| Some(text))
+}

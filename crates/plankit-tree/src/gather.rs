@@ -1,0 +1,189 @@
+//! Collecting the work in a tree, committed or not, in whatever state it was left.
+
+use std::path::{Path, PathBuf};
+
+use plankit_store::Result;
+use plankit_work::{CACHE_FOLDERS, Status, digest};
+
+use crate::state::Step;
+use crate::{Refusal, Tree};
+
+/// Matches the first and the last line of a conflict. The middle one also underlines headings.
+pub(crate) const MARKER_SEARCH: &str = "-G^(<{7}|>{7})( |$)";
+
+/// All that a tree holds beyond the branch.
+#[derive(Clone, Debug)]
+pub struct Work {
+    /// The files that differ from `base`, from the top of the tree.
+    pub changed: Vec<PathBuf>,
+    /// Something changed since the tree last caught up.
+    pub is_new: bool,
+    /// Why it cannot land as it is.
+    pub refusal: Option<Refusal>,
+    /// The commit of the branch on which it rests.
+    pub(crate) base: String,
+    /// The tree's last commit.
+    pub(crate) head: String,
+    /// The id of the git tree that holds all its files.
+    pub(crate) files: String,
+}
+
+impl Tree<'_> {
+    /// Stages everything but caches and by-products. It changes no file.
+    pub fn gather(&mut self) -> Result<Work> {
+        self.undo_unfinished_step()?;
+        let status = self.git.status()?;
+        let head = status.head.clone().unwrap_or(self.state.base.clone());
+        if status.branch != Some(self.branch()) {
+            let branch = format!("refs/heads/{}", self.branch());
+            self.git.run(&["update-ref", &branch, &head])?;
+            self.git.run(&["symbolic-ref", "HEAD", &branch])?;
+        }
+        let base = self.base_of(&head)?;
+        self.stage(&status)?;
+        if let Some(file) = &self.disregarded
+            && (head != base || status.dirty.contains(file))
+        {
+            let mut reset = self
+                .git
+                .command(&["--literal-pathspecs", "reset", "-q", &base, "--"]);
+            self.git.checked(reset.arg(file))?;
+        }
+        let files = self.git.run(&["write-tree"])?;
+        let changed = self.git.differences(&base, &files)?;
+        let refusal = self.flaw(&status, &base, &files, &changed)?;
+        let is_new = !changed.is_empty() && files != self.state.caught_up;
+        Ok(Work {
+            changed,
+            is_new,
+            refusal,
+            base,
+            head,
+            files,
+        })
+    }
+
+    /// Whether dropping the tree would lose anything.
+    pub fn holds_work(&mut self) -> Result<bool> {
+        if self.exists() {
+            let work = self.gather()?;
+            return Ok(!work.changed.is_empty() || work.refusal.is_some());
+        }
+        let Ok(head) = self.checkout.tip(&self.branch()) else {
+            return Ok(false);
+        };
+        Ok(!self
+            .checkout
+            .git()
+            .is_ancestor(&head, &self.checkout.tip(self.target())?)?)
+    }
+
+    fn undo_unfinished_step(&mut self) -> Result<()> {
+        if self.state.unfinished.is_some() {
+            self.unlock()?;
+        }
+        let own = self.git_folder().unwrap_or_default();
+        let is_rebasing = ["rebase-merge", "rebase-apply"]
+            .iter()
+            .any(|f| own.join(f).exists());
+        if is_rebasing && self.git.ask(&["rebase", "--abort"])?.is_none() {
+            self.git.run(&["rebase", "--quit"])?;
+        }
+        match self.state.unfinished.take() {
+            None => return Ok(()),
+            Some(Step::CatchUp { head, files }) => self.set_to(&head, &files)?,
+            Some(Step::Commit { head }) => _ = self.git.run(&["reset", "--quiet", &head])?,
+        }
+        self.save()
+    }
+
+    /// The stored base, unless the tree was merged with a later commit of the branch, or reset.
+    ///
+    /// The common ancestor alone would bring back commits that the user has taken off the branch.
+    fn base_of(&self, head: &str) -> Result<String> {
+        let stored = &self.state.base;
+        if head == stored {
+            return Ok(stored.clone());
+        }
+        let target = format!("refs/heads/{}", self.target());
+        Ok(match self.git.ask(&["merge-base", head, &target])? {
+            Some(common)
+                if self.git.is_ancestor(stored, &common)?
+                    || !self.git.is_ancestor(stored, head)? =>
+            {
+                common
+            }
+            _ => stored.clone(),
+        })
+    }
+
+    fn stage(&self, status: &Status) -> Result<()> {
+        let mut paths = status.unstaged.clone();
+        let untracked: std::collections::HashSet<&PathBuf> = status.untracked.iter().collect();
+        paths.retain(|path| !(untracked.contains(path) && self.is_byproduct(path)));
+        let add = [
+            "update-index",
+            "--add",
+            "--remove",
+            "--replace",
+            "-z",
+            "--stdin",
+        ];
+        self.git.with_paths(&mut self.git.command(&add), &paths)
+    }
+
+    fn is_byproduct(&self, path: &Path) -> bool {
+        let noted = self.state.byproducts.get(&*path.to_string_lossy());
+        is_cached(path) || noted.is_some_and(|noted| *noted == digest(&self.path().join(path)))
+    }
+
+    fn flaw(
+        &self,
+        status: &Status,
+        base: &str,
+        files: &str,
+        changed: &[PathBuf],
+    ) -> Result<Option<Refusal>> {
+        let mut submodules = changed.to_vec();
+        submodules.retain(|path| self.path().join(path).join(".git").exists());
+        submodules.extend(status.submodules.iter().cloned());
+        submodules.dedup();
+        if !submodules.is_empty() {
+            return Ok(Some(Refusal::Submodules(submodules)));
+        }
+        let search = [
+            "diff-tree",
+            "-r",
+            "--name-only",
+            "-z",
+            MARKER_SEARCH,
+            base,
+            files,
+        ];
+        let mut marked = Vec::new();
+        for path in self.git.paths(&search)? {
+            if self.count_markers(files, &path)? > self.count_markers(base, &path)? {
+                marked.push(path);
+            }
+        }
+        Ok((!marked.is_empty()).then_some(Refusal::Markers(marked)))
+    }
+
+    fn count_markers(&self, version: &str, path: &Path) -> Result<usize> {
+        let text = self
+            .git
+            .ask(&["cat-file", "blob", &format!("{version}:{}", path.display())])?;
+        let first_words = text
+            .iter()
+            .flat_map(|text| text.lines())
+            .map(|line| line.split(' ').next());
+        Ok(first_words
+            .filter(|word| matches!(word, Some("<<<<<<<" | ">>>>>>>")))
+            .count())
+    }
+}
+
+pub(crate) fn is_cached(path: &Path) -> bool {
+    path.iter()
+        .any(|part| CACHE_FOLDERS.iter().any(|cache| part == *cache))
+}

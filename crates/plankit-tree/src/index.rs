@@ -1,0 +1,126 @@
+//! Editing the index of the user's checkout so that a kill leaves nothing in doubt.
+//!
+//! git's own `index.lock` does not say whose it is, so nobody may remove a stale one. Here the lock
+//! holds a signature, and git works on a copy of the index that takes its place at the end.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use plankit_store::{Error, Result};
+use plankit_work::Git;
+
+use crate::{Checkout, state};
+
+const SIGNATURE: &[u8] = b"plankit is landing a task; run it again to finish that\n";
+/// How long another git command may hold the index.
+const PATIENCE: Duration = Duration::from_secs(10);
+
+/// While this lives, the user's own git commands cannot commit or switch.
+pub(crate) struct Index {
+    pub git: Git,
+    real: PathBuf,
+    copy: PathBuf,
+    /// The name that git's processes carry, so that a later landing can stop them.
+    pub mark: String,
+}
+
+impl Index {
+    /// Only the holder of the landing turn may call this.
+    pub fn lock(checkout: &Checkout) -> Result<Self> {
+        let real = checkout.git_folder.join("index");
+        take_lock(&real.with_extension("lock"))?;
+        let index = Self {
+            git: checkout.git(),
+            copy: checkout.git_folder.join("plankit-index"),
+            mark: Self::mark_of(checkout),
+            real,
+        };
+        state::remove(&index.copy.with_extension("lock"))?;
+        copy_with_time(&index.real, &index.copy)
+            .map_err(|error| Error::io(&index.real, "copy", &error))?;
+        Ok(index)
+    }
+
+    pub fn mark_of(checkout: &Checkout) -> String {
+        format!("landing-{}", checkout.key)
+    }
+
+    /// Whether a killed landing left its lock.
+    pub fn is_left_locked(checkout: &Checkout) -> bool {
+        is_signed(&checkout.git_folder.join("index.lock"))
+    }
+
+    pub fn command(&self, args: &[&str]) -> Command {
+        let mut command = self.git.command(args);
+        command.env("GIT_INDEX_FILE", &self.copy);
+        plankit_process::add_mark(&mut command, &self.mark);
+        command
+    }
+
+    pub fn run(&self, args: &[&str]) -> Result<()> {
+        self.git.checked(&mut self.command(args)).map(drop)
+    }
+
+    /// Sets the entries of these files to what a commit has, and leaves the files themselves.
+    pub fn reset(&self, commit: &str, files: &[PathBuf]) -> Result<()> {
+        let from_input = ["--pathspec-from-file=-", "--pathspec-file-nul"];
+        let mut reset = self.command(&["--literal-pathspecs", "reset", "--quiet", commit]);
+        self.git.with_paths(reset.args(from_input), files)
+    }
+
+    pub fn store(&self) -> Result<()> {
+        fs::rename(&self.copy, &self.real).map_err(|error| Error::io(&self.real, "write", &error))
+    }
+}
+
+impl Drop for Index {
+    fn drop(&mut self) {
+        // What cannot be removed now is removed by the next landing.
+        fs::remove_file(&self.copy).ok();
+        fs::remove_file(self.real.with_extension("lock")).ok();
+    }
+}
+
+fn is_signed(lock: &Path) -> bool {
+    fs::read(lock).is_ok_and(|content| content == SIGNATURE)
+}
+
+fn take_lock(lock: &Path) -> Result<()> {
+    let started = Instant::now();
+    while !is_signed(lock) {
+        match create_signed(lock) {
+            Ok(()) => break,
+            Err(error) if error.kind() != ErrorKind::AlreadyExists => {
+                return Err(Error::io(lock, "write", &error));
+            }
+            Err(_) if started.elapsed() < PATIENCE => std::thread::sleep(Duration::from_millis(20)),
+            Err(_) => {
+                return Err(Error::Environment(format!(
+                    "{}: another git command holds this lock; let it end, or remove the file if \
+                     none is running",
+                    lock.display()
+                )));
+            }
+        }
+    }
+    Ok(())
+}
+
+fn create_signed(lock: &Path) -> io::Result<()> {
+    let mut file = tempfile::NamedTempFile::new_in(lock.parent().unwrap_or(lock))?;
+    file.write_all(SIGNATURE)?;
+    file.persist_noclobber(lock)?;
+    Ok(())
+}
+
+/// git compares the index's own time with each file's, to know when it must read the file.
+fn copy_with_time(from: &Path, to: &Path) -> io::Result<()> {
+    fs::copy(from, to)?;
+    File::options()
+        .write(true)
+        .open(to)?
+        .set_modified(from.metadata()?.modified()?)
+}
