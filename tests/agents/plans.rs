@@ -179,7 +179,8 @@ fn a_denied_command_leaves_the_task_open(agent: &str) {
     // Codex prints no event for a command that its sandbox stops at once.
     let denied = "sleep 1 && git tag v1";
     let stage = work_and_then(&[shell(denied), say("BLOCKED")]);
-    stage.run(&one_attempt(agent)).exits(1);
+    // From a worktree codex could reach this project, since its sandbox leaves /tmp writable.
+    stage.run(&(one_attempt(agent) + " --in-place")).exits(1);
     let attempt = left_open(&stage, "blocked", &format!("`{denied}` was denied"));
     assert_eq!(attempt["denied"][0]["command"], denied);
     if agent == "claude" {

@@ -198,7 +198,9 @@ impl From<Refusal> for Failure {
     fn from(refusal: Refusal) -> Self {
         let reason = refusal.to_string();
         match refusal {
-            Refusal::Conflict(_) | Refusal::Markers(_) => Self::new(Verdict::Conflict, reason),
+            Refusal::Conflict(_) | Refusal::Markers(_) | Refusal::Unresolved(_) => {
+                Self::new(Verdict::Conflict, reason)
+            }
             Refusal::InTheWay(_) => Self::new(Verdict::InTheWay, reason).retry(Retry::Never),
             Refusal::Commit(printed) => {
                 Self::new(Verdict::Failed, reason).with_output(crate::verify::excerpt(&printed))

@@ -172,8 +172,12 @@ fn open_attempt(desk: &mut Desk, assignment: Assignment) -> Result<(Attempt, Beg
     let number = 1 + in_this_run
         .filter(|old| is_same_work(old, &assignment))
         .count();
+    let spent = desk.record.attempts_of(desk.run_id());
+    let spent = spent
+        .filter(|old| is_same_work(old, &assignment) && old.retry == Retry::Counted)
+        .count();
     let mut announcement = Attempt::announcement(&attempt.task, &attempt.title);
-    announcement.extend((number > 1).then(|| format!(" (attempt {number})")));
+    announcement.extend((spent > 0).then(|| format!(" (attempt {})", spent + 1)));
     announcement.extend(attempt.host.as_ref().map(|host| format!(" on {host}")));
     desk.record.attempts.push(attempt.clone());
     let begun = Begun {

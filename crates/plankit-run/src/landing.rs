@@ -52,6 +52,7 @@ fn queue<'c>(
     if let Some(failure) = work
         .refusal
         .clone()
+        .or(ignored_work(case, worktrees, &tree, &work)?)
         .map(Failure::from)
         .or_else(|| case.failure_at_sight(&findings.evidence))
     {
@@ -76,6 +77,26 @@ fn queue<'c>(
         }
     }
     Ok(Err(Refusal::Overtaken.into()))
+}
+
+/// The files that the task was to create, and that would be lost with its tree.
+fn ignored_work(
+    case: &Case,
+    worktrees: &Worktrees,
+    tree: &Tree,
+    work: &Work,
+) -> Result<Option<Refusal>> {
+    let named = case
+        .terms
+        .creates
+        .iter()
+        .map(|file| case.settings.folder.join(file));
+    let mut absent: Vec<PathBuf> = named
+        .filter_map(|file| worktrees.checkout.relative(&file))
+        .collect();
+    absent.retain(|file| !work.changed.contains(file));
+    let ignored = tree.ignored_among(&absent)?;
+    Ok((!ignored.is_empty()).then_some(Refusal::Ignored(ignored)))
 }
 
 enum Try<'c> {

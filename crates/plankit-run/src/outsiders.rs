@@ -10,7 +10,7 @@ use plankit_store::Result;
 use crate::desk::Desk;
 use crate::recover::{self, Survivors};
 use crate::roster::Editor;
-use crate::{Record, Settings};
+use crate::{Record, Settings, review};
 
 /// Brings the record up to date, if any attempt is open. Gives whether one still is.
 ///
@@ -53,13 +53,22 @@ pub fn abandon(settings: &Settings, id: Option<&str>, owner: Option<&str>) -> Re
     })
 }
 
-/// The ticks that a run would undo or has yet to verify, by task. It writes nothing.
+/// The ticks that a run would undo, has yet to verify, or saw rejected in review, by task.
+/// It writes nothing.
 pub fn unverified_ticks(plan: &Path, source: &Source) -> Result<Vec<(usize, Note)>> {
-    let mut record = Record::of(plan)?;
+    let record = Record::of(plan)?;
+    let last_done = source.plan.tasks.iter().rposition(|task| task.done);
+    let objection = last_done.zip(review::standing_objection(&record).map(Note::new));
+    let mut notes = unvouched_ticks(record, source);
+    notes.extend(objection);
+    Ok(notes)
+}
+
+fn unvouched_ticks(mut record: Record, source: &Source) -> Vec<(usize, Note)> {
     let put_off = record.unverified.take().unwrap_or_default().serials;
     let editor = match record.open().next() {
         Some(_) => Editor::PerhapsAnAgent,
-        None if put_off.is_empty() => return Ok(Vec::new()),
+        None if put_off.is_empty() => return Vec::new(),
         None => Editor::Trusted,
     };
     let stray = record.roster.update(source, editor).finished.into_iter();
@@ -83,5 +92,5 @@ pub fn unverified_ticks(plan: &Path, source: &Source) -> Result<Vec<(usize, Note
         let message = format!("task {} {doubt}", source.plan.key(task));
         (task, Note::at(source.plan.tasks[task].line, message))
     });
-    Ok(notes.collect())
+    notes.collect()
 }

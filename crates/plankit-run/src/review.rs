@@ -10,6 +10,7 @@ use plankit_work::Git;
 use crate::attempt::{Attempt, Failure, Verdict};
 use crate::desk::Desk;
 use crate::follow_up::FollowUp;
+use crate::record::Record;
 
 const INSTRUCTIONS: &str = include_str!("../../../skills/executing-plans/references/reviewer.md");
 /// A reviewer has no shell, so the diff must be in its brief. Past this it reads the files.
@@ -136,10 +137,25 @@ pub(crate) fn judge(report: &Report) -> Result<Vec<String>, Failure> {
     }
 }
 
+/// A sentence on the last review, if it rejected the work. Only a later review lifts that.
+pub(crate) fn standing_objection(record: &Record) -> Option<String> {
+    let mut reviews = record
+        .attempts
+        .iter()
+        .filter(|one| one.task == FollowUp::Review.id());
+    let last =
+        reviews.rfind(|one| matches!(one.result.outcome, Verdict::Done | Verdict::Rejected))?;
+    let reason = last.result.reason.as_ref()?;
+    Some(format!(
+        "Review: not passed, since {reason}; run the plan again with --review"
+    ))
+}
+
 /// Whether the review that was asked for has passed, and sentences on it for the final report.
 pub(crate) fn standing(desk: &Desk) -> (bool, Vec<String>) {
     if desk.settings.reviewer.is_none() {
-        return (true, Vec::new());
+        let objection = standing_objection(&desk.record);
+        return (objection.is_none(), Vec::from_iter(objection));
     }
     let last = desk
         .record

@@ -9,7 +9,7 @@ use crate::choice::{Board, for_a_person};
 use crate::desk::Desk;
 use crate::record::{Cause, Stop};
 use crate::roster::Loss;
-use crate::{evidence, follow_up, parents, review, stopping};
+use crate::{evidence, follow_up, parents, review, stopping, verify};
 
 #[derive(Debug, Default)]
 #[non_exhaustive]
@@ -59,6 +59,9 @@ impl Summary {
         let cost_usd = stopping::cost(attempts.iter().copied());
         found.extend(cost_usd.map(|cost| format!("Cost: ${cost:.2}")));
         let mut next = Vec::from_iter(stop.map(remedy));
+        if complete && desk.settings.reviewer.is_some() {
+            next.push("Nothing is left to do".to_owned());
+        }
         for &task in &owed {
             let why = why_open(&source, &board, &attempts, desk.serial(task), task);
             next.extend(why.map(|why| format!("Task {} {why}", source.plan.key(task))));
@@ -109,7 +112,8 @@ fn unverified_phase(desk: &Desk, left: &[usize]) -> Option<String> {
         .and_then(|run| run.red.as_ref())
     {
         Some(red) => Some(format!(
-            "The work has landed and is not accepted: {}. Mend that, and run the plan again",
+            "The work has landed and is not accepted: {}. Mend that and run the plan again, \
+             or let an agent mend it with --attempts 2",
             red.reason
         )),
         None => left.is_empty().then(|| {
@@ -219,6 +223,14 @@ fn verified(attempts: &[&Attempt], failed_at_start: bool) -> Option<String> {
         if attempt.result.outcome == Verdict::Unverified {
             failed.push(attempt.task.clone());
         }
+    }
+    if attempts
+        .iter()
+        .any(|one| one.result.reason == Some(verify::interrupted().reason))
+        && !passed
+        && failed.is_empty()
+    {
+        return Some("interrupted".to_owned());
     }
     let at_start = failed_at_start.then(|| "failed before any task ran".to_owned());
     let after = match &failed[..] {

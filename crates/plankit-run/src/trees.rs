@@ -99,7 +99,8 @@ pub(crate) fn make_ready<'w>(
             "# Conflicts to resolve\n\nOther work has landed since your last attempt, and it conflicts \
              with yours in {}. Between conflict markers, what has landed comes first and your work \
              second. Keep the intent of both, and remove every marker. Where one side deleted a file \
-             or it is binary there are no markers, so check it yourself. No git command is needed.\n",
+             or it is binary there are no markers, so write, delete or touch it to settle that. \
+             No git command is needed.\n",
             brief_list(&conflicts)
         )
     });

@@ -91,6 +91,11 @@ impl Turn<'_> {
         to: &str,
         spared: Option<&Path>,
     ) -> Result<Advance> {
+        if !self.checkout.git().is_ancestor(from, to)? {
+            return Err(Error::Environment(format!(
+                "nothing landed, since {to:.7} would replace the history of {branch}"
+            )));
+        }
         let index = Index::lock(self.checkout)?;
         self.checkout.check_still_on(branch)?;
         let status = index.git.status()?;

@@ -16,8 +16,19 @@ use crate::{Refusal, Tree, Work, submodules};
 impl Tree<'_> {
     /// Puts the work that was just gathered on top of `tip`, and gives the files that conflict.
     pub fn catch_up(&mut self, work: &Work, tip: &str) -> Result<Vec<PathBuf>> {
+        if work.refusal == Some(Refusal::OtherBranch) {
+            // Replaying those commits would pass them off as the tree's own.
+            return Ok(Vec::new());
+        }
         let (files, conflicts) = self.merged(work, tip)?;
-        self.move_onto(tip, work, files)?;
+        self.move_onto(tip, work, files.clone())?;
+        for file in &conflicts {
+            let time = self.written_at(file);
+            if time.is_some() && self.count_markers(&files, file)? == 0 {
+                self.state.unmarked_conflicts.insert(file.clone(), time);
+                self.save()?;
+            }
+        }
         Ok(conflicts)
     }
 
@@ -34,6 +45,14 @@ impl Tree<'_> {
     }
 
     fn move_onto(&mut self, tip: &str, work: &Work, files: String) -> Result<()> {
+        let is_merging = self
+            .git_folder()
+            .is_some_and(|own| own.join("MERGE_HEAD").exists());
+        if work.head == tip && work.base == tip && !is_merging {
+            tip.clone_into(&mut self.state.base);
+            self.state.caught_up = files;
+            return self.save();
+        }
         self.state.unfinished = Some(Step::CatchUp {
             head: work.head.clone(),
             files: work.files.clone(),
@@ -112,11 +131,13 @@ impl Tree<'_> {
 
     /// Gives the last of the tree's own commits once they stand on `tip`.
     ///
-    /// A commit keeps the changes that apply cleanly. Commits that cannot be replayed, or that hold
-    /// conflict markers, are given up. Either way the merged files have all that they changed.
+    /// A commit keeps the changes that apply cleanly. Commits that cannot be replayed, that hold
+    /// conflict markers or that replace the history are given up.
+    /// Either way the merged files have all that they changed.
     fn replay_commits(&self, work: &Work, tip: &str) -> Result<String> {
         let own = format!("{}..{}", work.base, work.head);
         if work.head == work.base
+            || !self.git.is_ancestor(&work.base, &work.head)?
             || !self
                 .git
                 .run(&["log", "-m", "--format=%h", "-s", MARKER_SEARCH, &own])?

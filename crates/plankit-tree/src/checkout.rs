@@ -1,5 +1,6 @@
 //! The user's checkout, and where its trees lie.
 
+use std::collections::BTreeMap;
 use std::env;
 use std::path::{Path, PathBuf};
 
@@ -108,6 +109,16 @@ impl Checkout {
     pub fn tip(&self, branch: &str) -> Result<String> {
         self.git()
             .run(&["rev-parse", "--verify", &format!("refs/heads/{branch}")])
+    }
+
+    /// The commit of each branch, by its name.
+    pub(crate) fn tips(&self) -> Result<BTreeMap<String, String>> {
+        let format = "--format=%(refname:lstrip=2) %(objectname)";
+        let listed = self.git().run(&["for-each-ref", format, "refs/heads"])?;
+        let pairs = listed.lines().filter_map(|line| line.split_once(' '));
+        Ok(pairs
+            .map(|(name, tip)| (name.to_owned(), tip.to_owned()))
+            .collect())
     }
 
     /// Whether the last commit has this file, and the index has the same.

@@ -47,6 +47,9 @@ impl Tree<'_> {
                 String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
             return Ok(Err(Refusal::Commit(printed)));
         }
+        // What a hook edited and did not stage is not in the commit, so it must not be verified.
+        self.git
+            .run(&["reset", "--quiet", "--hard", "--no-recurse-submodules"])?;
         self.git.run(&["rev-parse", "HEAD"]).map(Ok)
     }
 

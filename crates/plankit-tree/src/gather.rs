@@ -1,6 +1,7 @@
 //! Collecting the work in a tree, committed or not, in whatever state it was left.
 
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use plankit_store::Result;
 use plankit_work::{CACHE_FOLDERS, Status, digest};
@@ -51,7 +52,10 @@ impl Tree<'_> {
         }
         let files = self.git.run(&["write-tree"])?;
         let changed = self.git.differences(&base, &files)?;
-        let refusal = self.flaw(&status, &base, &files, &changed)?;
+        let refusal = match self.has_commits_of_others(&base, &head)? {
+            true => Some(Refusal::OtherBranch),
+            false => self.flaw(&status, &base, &files, &changed)?,
+        };
         let is_new = !changed.is_empty() && files != self.state.caught_up;
         Ok(Work {
             changed,
@@ -117,6 +121,47 @@ impl Tree<'_> {
         })
     }
 
+    fn has_commits_of_others(&self, base: &str, head: &str) -> Result<bool> {
+        if head == base || self.state.other_tips.is_empty() {
+            return Ok(false);
+        }
+        let mut count = vec![
+            "rev-list",
+            "--count",
+            "--ignore-missing",
+            head,
+            "--not",
+            base,
+        ];
+        let all = self.git.run(&count)?;
+        count.extend(self.state.other_tips.iter().map(String::as_str));
+        Ok(self.git.run(&count)? != all)
+    }
+
+    /// Those of these files that lie in the tree and are ignored, so that they would be lost with it.
+    pub fn ignored_among(&self, files: &[PathBuf]) -> Result<Vec<PathBuf>> {
+        let mut ignored = Vec::new();
+        for file in files {
+            let is_only_here =
+                self.path().join(file).is_file() && !self.checkout.top().join(file).exists();
+            let question = [Path::new("check-ignore"), Path::new("--"), file];
+            if is_only_here && self.git.ask(&question)?.is_some() {
+                ignored.push(file.clone());
+            }
+        }
+        Ok(ignored)
+    }
+
+    /// When a file was last written, if it is there.
+    pub(crate) fn written_at(&self, file: &Path) -> Option<SystemTime> {
+        self.path()
+            .join(file)
+            .symlink_metadata()
+            .ok()?
+            .modified()
+            .ok()
+    }
+
     fn stage(&self, status: &Status) -> Result<()> {
         let mut paths = status.unstaged.clone();
         let untracked: std::collections::HashSet<&PathBuf> = status.untracked.iter().collect();
@@ -151,6 +196,12 @@ impl Tree<'_> {
         if !submodules.is_empty() {
             return Ok(Some(Refusal::Submodules(submodules)));
         }
+        let unmarked = self.state.unmarked_conflicts.iter();
+        let untouched = unmarked.filter(|(file, time)| self.written_at(file) == **time);
+        let untouched: Vec<PathBuf> = untouched.map(|(file, _)| file.clone()).collect();
+        if !untouched.is_empty() {
+            return Ok(Some(Refusal::Unresolved(untouched)));
+        }
         let search = [
             "diff-tree",
             "-r",
@@ -169,7 +220,7 @@ impl Tree<'_> {
         Ok((!marked.is_empty()).then_some(Refusal::Markers(marked)))
     }
 
-    fn count_markers(&self, version: &str, path: &Path) -> Result<usize> {
+    pub(crate) fn count_markers(&self, version: &str, path: &Path) -> Result<usize> {
         let text = self
             .git
             .ask(&["cat-file", "blob", &format!("{version}:{}", path.display())])?;

@@ -12,6 +12,12 @@ pub enum Refusal {
     Conflict(Vec<PathBuf>),
     /// These files hold conflict markers.
     Markers(Vec<PathBuf>),
+    /// These files conflict in a way that markers cannot show, and were not written since.
+    Unresolved(Vec<PathBuf>),
+    /// It holds commits that were on another of the user's branches.
+    OtherBranch,
+    /// It created these files, which git ignores.
+    Ignored(Vec<PathBuf>),
     /// It changed these submodules, whose commits would be lost with the tree.
     Submodules(Vec<PathBuf>),
     /// `git commit` failed, and printed this.
@@ -37,6 +43,20 @@ impl fmt::Display for Refusal {
             Self::Submodules(files) => write!(
                 f,
                 "it changed the submodule {}, which cannot land from a worktree",
+                list(files)
+            ),
+            Self::Unresolved(files) => write!(
+                f,
+                "only one side of the conflict is in {}; write, delete or touch it to settle that",
+                list(files)
+            ),
+            Self::OtherBranch => write!(
+                f,
+                "its tree holds commits of another of your branches; take them out, or drop the tree"
+            ),
+            Self::Ignored(files) => write!(
+                f,
+                "git ignores {}, so that cannot land; change .gitignore, or run the task with --in-place",
                 list(files)
             ),
             Self::Commit(_) => write!(f, "git or one of its hooks refused the commit"),

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use plankit_store::{Error, Folder, Result};
 use serde::de::DeserializeOwned;
@@ -26,6 +27,10 @@ pub(crate) struct State {
     pub caught_up: String,
     /// The ignored files that were copied in, from its top.
     pub copied: Vec<PathBuf>,
+    /// The tips of the user's other branches when it was opened. Their commits are not its work.
+    pub other_tips: Vec<String>,
+    /// The files that conflict without markers, each with the time at which that was found.
+    pub unmarked_conflicts: BTreeMap<PathBuf, Option<SystemTime>>,
     pub unfinished: Option<Step>,
 }
 

@@ -149,20 +149,29 @@ impl<'c> Tree<'c> {
     /// If only the folder was deleted, the branch still has the tree's commits.
     fn create(&mut self) -> Result<()> {
         let (main, branch) = (self.checkout.git(), self.branch());
-        let kept = self.checkout.tip(&branch).ok();
+        let mut tips = self.checkout.tips()?;
+        let kept = tips.remove(&branch);
         if kept.is_none() || self.state.base.is_empty() {
-            self.state.base = self.checkout.tip(&self.state.target)?;
+            self.state.base = match tips.remove(&self.state.target) {
+                Some(tip) => tip,
+                None => self.checkout.tip(&self.state.target)?,
+            };
+            tips.retain(|name, _| !name.starts_with("plankit/"));
+            self.state.other_tips = tips.into_values().collect();
         }
         if self.state.is_whole && self.path().exists() {
             self.set_files_aside()?;
         }
         (self.state.is_whole, self.state.is_prepared) = (false, false);
         self.save()?;
-        self.remove_folder()?;
+        if kept.is_some() || self.path().exists() {
+            self.remove_folder()?;
+        }
         self.unlock()?;
-
-        let mut add = main.command(&["worktree", "add", "--quiet", "--no-checkout", "-B", &branch]);
-        add.arg(self.path())
+        let mut add = main.command(&["worktree", "add", "--quiet", "--no-checkout"]);
+        // Twice, since git may still know a locked worktree whose folder is gone.
+        add.args(["--force", "--force", "-B", &branch])
+            .arg(self.path())
             .arg(kept.as_ref().unwrap_or(&self.state.base));
         // git fails on a worktree that another call has half added.
         let alone = Folder::lock(&self.checkout.common_folder)?;

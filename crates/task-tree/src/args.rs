@@ -8,6 +8,7 @@ use plankit_cli::Output;
 /// Landings take turns. Each brings its tree up to your branch, runs the verification there, and
 /// only then moves the branch. Your uncommitted work is never stashed, committed or overwritten.
 #[derive(Debug, Parser)]
+#[command(disable_help_subcommand = true)]
 #[command(
     name = "task-tree",
     version,

@@ -48,7 +48,9 @@ impl Landing {
     fn refused(refusal: Refusal) -> Self {
         let mut reason = refusal.to_string();
         let (outcome, files) = match refusal {
-            Refusal::Conflict(files) | Refusal::Markers(files) => (Outcome::Conflict, files),
+            Refusal::Conflict(files) | Refusal::Markers(files) | Refusal::Unresolved(files) => {
+                (Outcome::Conflict, files)
+            }
             Refusal::InTheWay(files) => (Outcome::InTheWay, files),
             Refusal::Commit(printed) => {
                 reason += &format!(": {}", printed.trim());

@@ -100,3 +100,23 @@ fn a_review_that_never_passes_or_cannot_be_read_leaves_the_plan_in_doubt() {
         assert_tidy(&project);
     }
 }
+
+#[test]
+fn a_rejection_stands_until_a_review_passes() {
+    let agent = format!("[ $PLANKIT_TASK != @review ] || {{ eval \"$SAY\"; exit; }}; {WRITE}");
+    let project = repository(&frames(1), &agent).env("SAY", REJECTION);
+    let review = "run-plan.sh plan.md --review --review-rounds 1 -- agent";
+    project.run(review).exits(1);
+    project
+        .run("plan-ticks check plan.md")
+        .exits(1)
+        .warns("No hinge");
+    project
+        .run("run-plan.sh plan.md -- agent")
+        .exits(1)
+        .says("No hinge");
+    project
+        .run(&format!("SAY='echo Verdict: PASS' {review}"))
+        .succeeds();
+    project.run("plan-ticks check plan.md").succeeds();
+}

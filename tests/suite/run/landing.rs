@@ -170,3 +170,63 @@ fn a_named_agent_gets_worktrees_and_in_place_commit_steps_get_a_warning() {
         .run("run-plan.sh plan.md --agent mine && git log -1 --format=%s")
         .says("\nTask 2: Frame 2");
 }
+
+#[test]
+fn an_agent_cannot_replace_the_history() {
+    for rewrite in [
+        "git checkout -q --orphan new && git commit -qm orphan",
+        "git commit -q --amend -m amended",
+    ] {
+        let project = repository(&frames(1), &format!("{WRITE}; git add -A; {rewrite}"));
+        project.run(&format!("{RUN} -- agent")).succeeds();
+        project
+            .run("git log --format=%s; cat f1.txt")
+            .prints("Task 1: Frame 1\nStart\nok");
+    }
+}
+
+#[test]
+fn commits_of_another_branch_never_land() {
+    let project = repository(&frames(1), &format!("git checkout -q wip; {WRITE}"));
+    project.run("git checkout -qb wip && touch draft && git add draft && git commit -qm Draft && git checkout -q main").succeeds();
+    for _ in 0..2 {
+        project
+            .run(&format!("{RUN} --attempts 2 -- agent"))
+            .exits(1)
+            .says("another of your branches");
+    }
+    project.run("git log --format=%s").prints("Start");
+}
+
+#[test]
+fn what_a_hook_edits_and_does_not_commit_is_not_verified() {
+    let project = repository(&frames(1), "echo BROKEN >f1.txt").script("hook", "echo ok >f1.txt");
+    project
+        .run("mkdir -p .git/hooks && cp $(command -v hook) .git/hooks/pre-commit")
+        .succeeds();
+    project
+        .run(&format!(
+            "{RUN} --verify '! grep -qs BROKEN f1.txt' -- agent"
+        ))
+        .exits(1);
+    assert_outcomes(&project, "unverified");
+}
+
+#[test]
+fn an_ignored_file_that_the_task_names_keeps_it_open() {
+    let project = repository(&frames(1), &format!("{WRITE}; echo f1.txt >.gitignore"));
+    project
+        .run(&format!("{RUN} -- agent"))
+        .exits(1)
+        .says("git ignores f1.txt");
+}
+
+#[test]
+fn a_conflict_without_markers_stays_until_its_file_is_written() {
+    let project = repository(&frames(1), "");
+    let script = "tree=$(task-tree open one --get path); printf 'a\\0' >$tree/logo
+        printf 'b\\0' >logo; git add logo; git commit -qm Logo
+        task-tree land one --get outcome; task-tree land one --get outcome
+        printf 'ab\\0' >$tree/logo; task-tree land one --get outcome";
+    project.run(script).prints("conflict\nconflict\nlanded");
+}
