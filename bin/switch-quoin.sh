@@ -4,11 +4,12 @@
 # Usage:
 #   switch-quoin.sh [--dry-run] [--undo] [DIR]
 #
-# DIR is where quoin is installed, by default ~/.claude. In the Markdown under DIR/skills,
-# each "python3 .../scripts/NAME.py" call to one of the five replaced helpers becomes a
-# call to NAME.sh. The .py files stay, since other quoin modules import them. The
-# originals are kept in DIR/.plankit-undo. Run it again after upgrading quoin. After moving
-# plankit, run it with --undo and then without.
+# DIR is where quoin is installed, by default ~/.claude. In the Markdown under DIR/skills and
+# DIR/memory, each "python3 .../scripts/NAME.py" call to one of the five replaced helpers
+# becomes a call to NAME.sh. Any call that it leaves, there or elsewhere in quoin, is named.
+# The .py files stay, since other quoin modules import them. The originals are kept in
+# DIR/.plankit-undo. Run it again after upgrading quoin. After moving plankit, run it with
+# --undo and then without.
 #
 # Options:
 #   --dry-run  Show the changes, and make none
@@ -36,41 +37,51 @@ for arg; do
     *) home=$arg ;;
     esac
 done
-[ -d "$home/skills" ] || die 2 "$home has no skills folder; give the folder that quoin is installed in"
+[ -d "$home/skills" ] || die 2 "$home has no skills folder; give quoin's own folder"
 wrappers=$(cd "$here" && pwd)
 start_work
 cd "$home" || exit 3
 kept=.plankit-undo count=0 status=0
+names='path_resolve|classify_critic_issues|thorough_plan_checkpoint|get_session_uuid|plan_tasks'
+helper="/scripts/($names)\\.py"
 
 # put FROM TO. Replaces TO in one step, keeping its mode and any symlink to it.
 put() {
     target=$(readlink -f "$2")
-    { cp -p "$target" "$target.plankit-new" && cat "$1" >"$target.plankit-new" && mv "$target.plankit-new" "$target"; } || exit 3
+    new=$target.plankit-new
+    { cp -p "$target" "$new" && cat "$1" >"$new" && mv "$new" "$target"; } || exit 3
+}
+
+# name_calls TEXT NAME
+name_calls() {
+    grep -nE "python3? +([^ ]*|\"[^\"]*|'[^']*|-[^ ]+ +[^ ]*)/($names)\\.py" "$1" | cut -d : -f 1 |
+        while read -r line; do warn "$2:$line: this call is not switched; edit it by hand"; done
 }
 
 switch() {
-    case $wrappers in *[!A-Za-z0-9_./-]*) wrappers=$(quote "$wrappers") wrappers=${wrappers% } ;; esac
-    replacement=$(say "$wrappers" | sed 's/[\\&#]/\\&/g')
+    case $wrappers in *[!A-Za-z0-9_./-]*) wrappers=$(quote "$wrappers") ;; esac
+    to="\\1$(say "${wrappers% }" | sed 's/[\\&#]/\\&/g')/\\4.sh"
     literal=$(say "$PWD" | sed 's/[][\\.*^$+?(){}|#]/\\&/g')
-    helper='/scripts/(path_resolve|classify_critic_issues|thorough_plan_checkpoint|get_session_uuid|plan_tasks)\.py'
     python='(^|[^A-Za-z0-9_./-])(/[A-Za-z0-9_./-]*/)?python3? +'
-    find -L skills -type f -name '*.md' | sort >"$work/files"
+    find -L skills memory -type f -name '*.md' 2>/dev/null | sort >"$work/files"
     while IFS= read -r file; do
-        sed -E -e "s#$python\"([^\"]*)$helper\"#\\1$replacement/\\4.sh#g" \
-            -e "s#$python($literal|\"[^\"]*\"|[^ \"']*)$helper([^A-Za-z0-9.']|\\. |\\.?\$)#\\1$replacement/\\4.sh\\5#g" \
+        sed -E -e "s#$python\"([^\"]*)$helper\"#$to#g" \
+            -e "s#$python($literal|\"[^\"]*\"|[^ \"']*)$helper([^A-Za-z0-9.']|\\. |\\.?\$)#$to\\5#g" \
             "$file" >"$work/new" || exit 3
-        grep -nE "python.*$helper" "$work/new" | cut -d : -f 1 | while read -r line; do
-            warn "$file:$line: this call has a form that is not switched; edit it by hand"
-        done
+        name_calls "$work/new" "$file"
         ! cmp -s "$file" "$work/new" || continue
         count=$((count + 1))
         if [ -n "$dry_run" ]; then
             diff -U0 -L "$file" -L "$file" "$file" "$work/new"
             continue
         fi
-        { mkdir -p "$kept/${file%/*}" && cp "$file" "$kept/$file.before" && cp "$work/new" "$kept/$file.after"; } || exit 3
+        mkdir -p "$kept/${file%/*}" || exit 3
+        { cp "$file" "$kept/$file.before" && cp "$work/new" "$kept/$file.after"; } || exit 3
         put "$work/new" "$file"
     done <"$work/files"
+    find -L ./*.md agents commands core hooks scripts skills -type f 2>/dev/null |
+        grep -E '\.(md|sh)$' | grep -v '^skills/.*\.md$' |
+        while IFS= read -r file; do name_calls "$file" "$file"; done
     say "$count file(s) ${dry_run:+would be }switched."
 }
 

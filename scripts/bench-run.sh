@@ -1,11 +1,12 @@
 #!/bin/sh
 # Prints what a run costs beside its agent, for docs/measurements.md. Needs hyperfine and GNU time.
+# shellcheck disable=SC2016 # The backticks are Markdown.
 set -eu
 # shellcheck source=scripts/common.sh
 . "$(dirname "$0")/common.sh"
 
 export HOME="$work" XDG_CONFIG_HOME="$work" PLANKIT_TREES="$work/trees"
-printf '[user]\nname = Bench\nemail = bench@example.com\n[init]\ndefaultBranch = main\n' >"$work/.gitconfig"
+printf '[user]\nname = Bench\nemail = bench@example.com\n[init]\ndefaultBranch = main\n[gc]\nauto = 0\n' >"$work/.gitconfig"
 cd "$work"
 cat >agent.sh <<'AGENT'
 sleep "$1"
@@ -38,6 +39,12 @@ per_task() {
     seconds "$2" 0 "$4" | awk -v label="$1" -v tasks="$3" '{ printf "| %s | %.0f ms a task |\n", label, $1 * 1000 / tasks }'
 }
 
+# once LABEL COMMAND
+once() {
+    hyperfine --shell=none --warmup 1 --runs 10 --export-csv times.csv "$2" >/dev/null
+    awk -F, -v label="$1" 'NR == 2 { printf "| %s | %.0f ms |\n", label, $(NF - 4) * 1000 }' times.csv
+}
+
 printf '\n| Run | Cost |\n|---|--:|\n'
 project fifty 50 50 0
 per_task '50 tasks in place, one at a time' fifty 50 --in-place
@@ -47,6 +54,10 @@ per_task '10 tasks in worktrees, in a repository of 10,000 files' large 10 --wor
 project layers 12 4 0
 seconds layers 2 '--worktrees -j 4' |
     awk '{ printf "| 12 tasks of 2 s in three layers of four, in worktrees with `-j 4` | %.1f s in all |\n", $1 }'
+
+project huge 0 1 50000
+for n in $(seq 20); do printf '### Task %d: Mend\n\nFiles:\n- Modify: `d%d/absent.rs`\n\n- [ ] Test it\n\n' "$n" "$n"; done >huge/plan.md
+once '`plan-ticks lint --against`, with 20 absent paths among 50,000 files' 'plan-ticks lint huge/plan.md --against huge'
 
 echo brief | env time -f %M -o memory.txt run-agent --log output.log -- sh -c 'yes A line of output | head -c 1000000000' >/dev/null
 rm output.log

@@ -140,7 +140,7 @@ mkdir "$work/site" "$work/stand-in"
 printf '#!/bin/sh\n' >"$work/stand-in/claude" && chmod +x "$work/stand-in/claude"
 HOME=$work/venv PATH=$work/stand-in:$PATH "$work/venv/bin/quoin" install --scope "project:$work/site" >"$work/install.log" 2>&1 </dev/null || cat "$work/install.log"
 cp -R "$work/site/.claude" "$work/original"
-calls() { grep -rEo 'python3 [^ ]*/(path_resolve|classify_critic_issues|thorough_plan_checkpoint|get_session_uuid|plan_tasks)\.py' "$work/site/.claude/skills" | grep -c . || true; }
+calls() { grep -rEo 'python3 [^ ]*/(path_resolve|classify_critic_issues|thorough_plan_checkpoint|get_session_uuid|plan_tasks)\.py' "$work/site/.claude/skills" "$work/site/.claude/memory" | grep -c . || true; }
 before=$(calls)
 switch-quoin.sh "$work/site/.claude" >/dev/null
 if [ "$before" = 0 ] || [ "$(calls)" != 0 ]; then fail "of $before calls in quoin's skills, $(calls) were not switched"; fi

@@ -8,6 +8,7 @@ mod manual;
 mod plugin;
 mod recipes;
 mod run;
+mod steering;
 mod thorough_plan;
 
 const TOOLS: [&str; 8] = [

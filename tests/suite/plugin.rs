@@ -23,25 +23,30 @@ fn follow(project: &Project, skill: &str, variables: &str, after: &[(&str, &str)
 #[test]
 fn the_commands_of_thorough_plan_take_a_task_to_its_summary() {
     let project = Project::with("plan", PLAN).and("pass", PASS);
-    let variables =
-        "REQUEST='large: stage 2 of mail' phase=critic round=1 choice=accept ids='A B' themes=none";
-    follow(
-        &project,
-        "thorough-plan",
-        variables,
-        &[(
-            "--create",
-            r#"cp plan "$plan"; cp pass "$task_dir/critic-response-1.md""#,
-        )],
-    )
-    .succeeds()
-    .says("\"decision\": \"converged\"")
-    .is_quiet();
-    assert!(
-        project
-            .read(".workflow_artifacts/mail/stage-2/current-plan.md")
-            .contains("**Final verdict:** PASS")
+    let values = [
+        ("REQUEST", "large: mail"),
+        ("TASK", "mail"),
+        ("CHOICE", "fresh"),
+    ];
+    let [start, begin, finish, afresh] = &written_out("thorough-plan", &values)[..] else {
+        panic!("the skill has four commands");
+    };
+    let folder = ".workflow_artifacts/mail";
+    let (plan, review) = (
+        format!("cp plan {folder}/current-plan.md\n"),
+        format!("cp pass {folder}/critic-response-1.md\n"),
     );
+    let script = [
+        start, begin, &plan, finish, begin, &review, finish, begin, afresh,
+    ]
+    .map(String::as_str)
+    .concat();
+    project
+        .run(&format!("set -e\n{script}"))
+        .succeeds()
+        .says("**Final verdict:** PASS")
+        .says("superseded-1")
+        .is_quiet();
 }
 
 /// A skill's shell blocks, with each word in capitals replaced as the model would.

@@ -1,4 +1,4 @@
-use plankit_tests::{Outcome, Project, binaries};
+use plankit_tests::{Outcome, Project, Value, binaries};
 
 const FOLDER: &str = ".workflow_artifacts/mail";
 const PHASES: [&str; 6] = [
@@ -57,31 +57,50 @@ fn the_loop_runs_to_a_pass_summarises_and_cleans_up() {
 fn a_run_killed_anywhere_resumes_under_a_new_id_and_ends_the_same() {
     let unbroken = project();
     plan_as(&unbroken, 1, "").succeeds();
-    // Stands in for `checkpoint`, and kills the wrapper just after the save that $KILL_AFTER matches.
+    // Stands in for `checkpoint`, and kills the run just after the phase $KILL_AFTER is saved.
     let killer = format!(
-        "'{}/checkpoint' \"$@\" || exit\ncase \"$*\" in save*\"$KILL_AFTER\"*) kill -KILL $PPID ;; esac",
+        "'{}/checkpoint' \"$@\" || exit\n[ $1 != finish ] || ! grep -q \"^$KILL_AFTER \" finished || kill -KILL $PPID",
         binaries().display()
     );
     for phase in PHASES {
-        let (name, round) = phase.split_once('-').unwrap();
-        let after =
-            format!("PLANKIT_BIN=$PWD/.scripts KILL_AFTER='--round {round} --phase {name}'");
+        let after = format!("PLANKIT_BIN=$PWD/.scripts KILL_AFTER={phase}");
         for kill in [format!("KILL_INSIDE={phase}"), after] {
             let project = project().script("checkpoint", &killer);
             project.run(&format!(
                 "ln -s '{}'/* .scripts/ 2>/dev/null",
                 binaries().display()
             ));
-            assert!(
-                matches!(plan_as(&project, 1, &kill).status, None | Some(137)),
-                "{kill}"
-            );
+            assert_ne!(plan_as(&project, 1, &kill).status, Some(0), "{kill}");
             plan_as(&project, 2, "").succeeds();
             assert_eq!(results(&project), results(&unbroken), "{kill}");
             project
                 .run("checkpoint resume --task mail --get found")
                 .prints("false");
         }
+    }
+}
+
+#[test]
+fn a_run_that_the_first_release_left_anywhere_resumes() {
+    let unbroken = project();
+    plan_as(&unbroken, 1, "").succeeds();
+    let runs: Value =
+        serde_json::from_str(include_str!("../fixtures/first-release/planning-runs.json")).unwrap();
+    assert_eq!(runs.as_object().unwrap().len(), 2 * PHASES.len());
+    for (moment, files) in runs.as_object().unwrap() {
+        let project = project();
+        // They are listed in the order in which they were written.
+        for (age, (name, text)) in files.as_object().unwrap().iter().rev().enumerate() {
+            project.write(
+                name,
+                text.as_str()
+                    .unwrap()
+                    .replace("/project", project.root.to_str().unwrap()),
+            );
+            project.age(name, age as u64 + 1);
+        }
+        plan_as(&project, 2, "").succeeds();
+        assert_eq!(results(&project), results(&unbroken), "{moment}");
     }
 }
 
@@ -132,10 +151,7 @@ fn at_the_cap_a_person_continues_or_accepts() {
 
 #[test]
 fn an_agent_that_fails_or_writes_nothing_new_leaves_a_run_to_resume() {
-    for (fault, message) in [
-        ("exit 7", "failed with status 7"),
-        ("exit 0", "wrote nothing new"),
-    ] {
+    for (fault, message) in [("exit 7", "exited with 7"), ("exit 0", "wrote nothing new")] {
         for phase in ["plan", "critic", "revise"] {
             let project = project().script(
                 "flaky",
@@ -240,7 +256,6 @@ fn no_version_of_the_plan_is_lost_to_a_reviser_or_a_critic() {
 }
 
 #[test]
-#[ignore = "needs flock"]
 fn a_second_run_at_the_same_time_is_refused() {
     let project = project().script(
         "nested",

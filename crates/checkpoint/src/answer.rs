@@ -2,13 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use plankit_cli::{Error, Note, Reply, Result};
+use plankit_cli::{Error, Reply, Result};
 use plankit_markdown::inline;
-use plankit_review::{Next, Phase};
+use plankit_review::{Next, Phase, Profile};
 use plankit_store::{Folder, Layout};
 use serde::Serialize;
 
 use crate::args::{Answer, Choice, Run};
+use crate::memory::Saved;
 use crate::{memory, resume, retry};
 
 #[derive(Serialize)]
@@ -22,76 +23,93 @@ struct Answered {
 pub fn answer(args: &Answer) -> Result<Reply> {
     let (run, mut warnings) = args.run.layout()?;
     let latest = resume::latest(&run, &mut warnings)?;
-    let render = |answered: &Answered, warnings: Vec<Note>| {
-        args.run
-            .output
-            .render(answered, warnings, |Answered { moved_to, next, .. }| {
-                let moved = moved_to.as_ref().map(|folder| {
-                    format!("The old plan and reviews are in {}. ", folder.display())
-                });
-                format!(
-                    "{}Next is {} in round {}.",
-                    moved.unwrap_or_default(),
-                    next.phase,
-                    next.round
-                )
-            })
-    };
+    let output = &args.run.output;
     if args.choice == Choice::Fresh {
         let profile = latest
             .and_then(|saved| saved.record.profile)
             .unwrap_or_default();
-        let mut free = (1..).map(|number| run.task_dir().join(format!("superseded-{number}")));
-        let moved_to = if artifacts(&run)?.is_empty() {
-            None
-        } else {
-            free.find(|folder| !folder.exists())
-        };
         let answered = Answered {
             answer: args.choice,
-            moved_to,
+            moved_to: folder_for_old_work(&run)?,
             next: profile.next(Phase::Plan, 1),
         };
-        let reply = render(&answered, warnings)?;
+        let reply = output.render(&answered, warnings, Answered::markdown)?;
         return start_afresh(&run, answered.moved_to.as_deref()).map(|()| reply);
     }
-
-    let mut saved = latest.ok_or_else(|| {
+    let unknown = || {
         Error::input(format!(
             "{} has no run to answer for; see `checkpoint resume`",
             run.task
         ))
-    })?;
-    let is_reviewed = resume::position(&saved, &run, false, &mut Vec::new())
-        .judgement
-        .is_some();
-    if !is_reviewed
-        && args.choice == Choice::Accept
-        && saved.record.phase != Phase::Critic
-        && saved.record.profile != Some(plankit_review::Profile::Small)
-    {
-        return Err(Error::input(
-            "the plan as it stands has not been reviewed, so there is nothing to accept; run the critic first",
-        ));
-    }
-    saved.record.phase = if is_reviewed {
-        Phase::Critic
-    } else {
-        saved.record.phase
     };
-    saved.record.answer = (is_reviewed || args.choice == Choice::Accept).then_some(args.choice);
-    saved.record.sid = inline::one_line(&args.run.sid);
+    let saved = answered(
+        latest.ok_or_else(unknown)?,
+        &run,
+        args.choice,
+        &args.run.sid,
+    )?;
     let next = resume::position(&saved, &run, false, &mut warnings).next;
-    let reply = render(
+    let reply = output.render(
         &Answered {
             answer: args.choice,
             moved_to: None,
             next,
         },
         warnings,
+        Answered::markdown,
     )?;
-    retry::reset(&run)?;
-    memory::store(&run, &saved.record).map(|()| reply)
+    store(&run, &saved).map(|()| reply)
+}
+
+impl Answered {
+    fn markdown(&self) -> String {
+        let moved = self
+            .moved_to
+            .as_ref()
+            .map(|folder| format!("The old plan and reviews are in {}. ", folder.display()));
+        format!(
+            "{}Next is {} in round {}.",
+            moved.unwrap_or_default(),
+            self.next.phase,
+            self.next.round
+        )
+    }
+}
+
+/// The checkpoint with a person's choice in it.
+pub fn answered(mut saved: Saved, run: &Layout, choice: Choice, sid: &str) -> Result<Saved> {
+    let is_reviewed = resume::position(&saved, run, false, &mut Vec::new())
+        .judgement
+        .is_some();
+    let record = &mut saved.record;
+    if is_reviewed {
+        record.phase = Phase::Critic;
+    }
+    if choice == Choice::Accept
+        && record.phase != Phase::Critic
+        && record.profile != Some(Profile::Small)
+    {
+        return Err(Error::input(
+            "the plan as it stands has not been reviewed, so there is nothing to accept; run the critic first",
+        ));
+    }
+    record.answer = (is_reviewed || choice == Choice::Accept).then_some(choice);
+    record.sid = inline::one_line(sid);
+    Ok(saved)
+}
+
+pub fn store(run: &Layout, answered: &Saved) -> Result<()> {
+    retry::reset(run)?;
+    memory::store(run, &answered.record)
+}
+
+/// A free `superseded-N`, unless there is nothing to put in it.
+pub fn folder_for_old_work(run: &Layout) -> Result<Option<PathBuf>> {
+    let mut folders = (1..).map(|number| run.task_dir().join(format!("superseded-{number}")));
+    Ok(match artifacts(run)?.is_empty() {
+        true => None,
+        false => folders.find(|folder| !folder.exists()),
+    })
 }
 
 /// The run's reviews, latest first, and then its plan.
@@ -112,7 +130,7 @@ fn artifacts(run: &Layout) -> Result<Vec<PathBuf>> {
 }
 
 /// The checkpoints go first: left behind by a kill, they would be taken for the new plan's.
-fn start_afresh(run: &Layout, aside: Option<&Path>) -> Result<()> {
+pub fn start_afresh(run: &Layout, aside: Option<&Path>) -> Result<()> {
     aside.map(plankit_store::create_folder).transpose()?;
     memory::forget(run, aside)?;
     retry::reset(run)?;

@@ -13,11 +13,12 @@ use plankit_review::{Phase, Profile};
 #[derive(Debug, Parser)]
 #[command(name = "checkpoint", version, disable_help_subcommand = true)]
 #[command(after_help = "Examples:
-  checkpoint save --task pay-retry --round 1 --phase plan --profile large
+  checkpoint start 'large: retry payments' --task pay-retry
+  checkpoint begin --task pay-retry | run-agent --agent claude | checkpoint finish --task pay-retry
   checkpoint resume --task pay-retry --get next.phase
 
 Exit status:
-  0 done, 1 a baseline diverges, 2 bad usage or input, 3 an I/O failure or lock time-out")]
+  0 done, 1 a person must decide or a baseline diverges, 2 bad usage or input, 3 an I/O failure or lock time-out")]
 pub struct Args {
     #[command(subcommand)]
     pub command: Command,
@@ -25,6 +26,8 @@ pub struct Args {
 
 #[derive(Debug, Subcommand)]
 pub enum Command {
+    #[command(flatten)]
+    Loop(crate::planning::Command),
     /// Record that a phase is finished
     #[command(
         args_override_self = true,
@@ -134,7 +137,7 @@ pub struct Save {
     /// The cap on rounds; by default as last saved
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     pub max_rounds: Option<u32>,
-    /// The git branch
+    /// The git branch; by default the one that the project is on
     #[arg(long)]
     pub branch: Option<String>,
     /// The plan; without --stage, its folder gives the stage
@@ -170,6 +173,8 @@ pub struct Resume {
 pub enum Choice {
     /// One more round
     Continue,
+    /// One more round, which adds a task that fails while the recurring fault remains
+    Canary,
     /// Finalize the plan as it is
     Accept,
     /// Start again, with the old plan and reviews moved aside

@@ -5,6 +5,7 @@ mod args;
 mod handoff;
 mod ledger;
 mod memory;
+mod planning;
 mod record;
 mod resume;
 mod retry;
@@ -21,6 +22,7 @@ use plankit_store::Layout;
 
 fn main() -> ExitCode {
     plankit_cli::main("checkpoint", |args: Args| match &args.command {
+        Command::Loop(command) => planning::run(command),
         Command::Save(args) => save::run(args),
         Command::Resume(args) => resume::run(args),
         Command::Answer(args) => answer::answer(args),

@@ -8,8 +8,7 @@ use plankit_cli::{Error, Note, Result};
 use plankit_markdown::inline;
 use plankit_store::{Folder, Layout, Text};
 
-use crate::record::Record;
-use crate::session::is_identified;
+use crate::record::{Record, is_identified};
 
 const CHECKPOINT: (&str, &str) = ("thorough-plan-progress-", ".md");
 const SENTINEL: (&str, &str) = ("pending-restore-", ".txt");

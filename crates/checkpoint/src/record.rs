@@ -219,3 +219,8 @@ pub fn value_under<'a>(doc: &Document<'a>, heading: &Line<'a>) -> Option<(String
     };
     Some((field.name, value))
 }
+
+/// Two sessions with no id are never the same session.
+pub fn is_identified(sid: &str) -> bool {
+    !matches!(sid.trim(), "" | "unknown") && !sid.trim().starts_with("unknown-")
+}

@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use crate::args::{Choice, Resume};
 use crate::memory::{self, Saved};
-use crate::session::is_identified;
+use crate::record::is_identified;
 
 const RECENT: Duration = Duration::from_secs(7 * 24 * 3600);
 
@@ -21,6 +21,7 @@ struct Resumed {
     checkpoint: Option<PathBuf>,
     stage_token: Option<String>,
     same_session: bool,
+    branch: Option<String>,
     /// The plan bears a Convergence Summary.
     finalized: bool,
     profile: Profile,
@@ -77,7 +78,9 @@ pub fn position(saved: &Saved, run: &Layout, bailout: bool, warnings: &mut Vec<N
         .flatten();
     let next = match (record.answer, &judgement) {
         (Some(Choice::Accept), _) => profile.next(Phase::Finalize, round),
-        (Some(Choice::Continue), Some(_)) => profile.next(Phase::Revise, round.saturating_add(1)),
+        (Some(Choice::Continue | Choice::Canary), Some(_)) => {
+            profile.next(Phase::Revise, round.saturating_add(1))
+        }
         (_, Some(judgement)) => judgement.next,
         (_, None) if profile == Profile::Small => profile.next(Phase::Finalize, round),
         (_, None) => profile.next(Phase::Critic, round),
@@ -93,6 +96,7 @@ pub fn run(args: &Resume) -> Result<Reply> {
         checkpoint: None,
         stage_token: None,
         same_session: false,
+        branch: None,
         finalized: Text::read(&run.plan()).is_ok_and(|plan| has_summary(&plan.content)),
         profile,
         max_rounds: args.max_rounds.or(profile.max_rounds()),
@@ -113,6 +117,7 @@ pub fn run(args: &Resume) -> Result<Reply> {
             found: true,
             stage_token: Some(record.token()),
             same_session,
+            branch: record.branch.clone(),
             profile,
             max_rounds: record.max_rounds.or(profile.max_rounds()),
             decision: judgement.as_ref().map(|judgement| judgement.decision),

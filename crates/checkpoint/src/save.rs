@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use plankit_cli::{Reply, Result};
 use plankit_markdown::{Document, Edits, inline};
 use plankit_store::{Layout, Locked};
+use plankit_work::Git;
 use serde::Serialize;
 
 use crate::args::Save;
@@ -34,7 +35,7 @@ pub fn run(args: &Save) -> Result<Reply> {
         round: args.round,
         phase: args.phase,
         sid: inline::one_line(&args.run.sid),
-        branch: given(&args.branch),
+        branch: given(&args.branch).or_else(|| branch(&run)),
         profile: args.profile.or_else(|| last.as_ref()?.profile),
         max_rounds: args.max_rounds.or_else(|| last.as_ref()?.max_rounds),
         answer: None,
@@ -65,10 +66,26 @@ pub fn run(args: &Save) -> Result<Reply> {
             saved.checkpoint.display()
         )
     })?;
+    store(&run, &record).map(|()| reply)
+}
+
+pub fn store(run: &Layout, record: &Record) -> Result<()> {
     if let Some(path) = &record.session_state {
-        update_session_state(Path::new(path), &record)?;
+        update_session_state(Path::new(path), record)?;
     }
-    memory::store(&run, &record).map(|()| reply)
+    memory::store(run, record)
+}
+
+/// The branch that the project is on, if it is in git.
+pub fn branch(run: &Layout) -> Option<String> {
+    let name = Git::find(&run.root)?
+        .ask(&["branch", "--show-current"])
+        .ok()??;
+    Some(if name.is_empty() {
+        "HEAD".to_owned()
+    } else {
+        name
+    })
 }
 
 fn update_session_state(path: &Path, record: &Record) -> Result<()> {

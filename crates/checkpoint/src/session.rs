@@ -17,10 +17,8 @@ struct Session {
     hash: String,
 }
 
-/// Two sessions with no id are never the same session.
-pub fn is_identified(sid: &str) -> bool {
-    !matches!(sid.trim(), "" | "unknown") && !sid.trim().starts_with("unknown-")
-}
+/// Claude Code cuts a longer folder name here, and adds a hash of the path.
+const LONGEST_NAME: usize = 200;
 
 pub fn run(args: &SessionId) -> Result<Reply> {
     let project = args
@@ -28,30 +26,53 @@ pub fn run(args: &SessionId) -> Result<Reply> {
         .clone()
         .or_else(|| env::current_dir().ok())
         .unwrap_or_default();
-    let hash: String = project
-        .to_string_lossy()
-        .chars()
-        .map(|c| if c.is_ascii_alphanumeric() { c } else { '-' })
-        .collect();
-    let id = from_environment()
-        .or_else(|| newest_transcript(&hash))
-        .unwrap_or_else(|| {
-            format!(
-                "unknown-{}-{}",
-                one_line(&args.phase).replace('-', "_"),
-                jiff::Timestamp::now().strftime("%Y%m%dT%H%M%SZ")
-            )
-        });
-    let bare = |session: &Session| {
-        if args.print_hash {
-            session.hash.clone()
-        } else {
-            session.id.clone()
-        }
+    let session = Session {
+        id: current(&project, &args.phase),
+        hash: transcript_folder(&project),
     };
     args.output
         .or(Format::Md)
-        .render(&Session { id, hash }, Vec::new(), bare)
+        .render(&session, Vec::new(), |session| match args.print_hash {
+            true => session.hash.clone(),
+            false => session.id.clone(),
+        })
+}
+
+/// This session's id, or else one that names the phase and the time.
+pub fn current(project: &Path, phase: &str) -> String {
+    from_environment()
+        .or_else(|| newest_transcript(&transcript_folder(project)))
+        .unwrap_or_else(|| {
+            let time = jiff::Timestamp::now().strftime("%Y%m%dT%H%M%SZ");
+            format!("unknown-{}-{time}", one_line(phase).replace('-', "_"))
+        })
+}
+
+/// Claude Code counts in UTF-16, so an emoji becomes two dashes.
+fn transcript_folder(project: &Path) -> String {
+    let units: Vec<u16> = project.to_string_lossy().encode_utf16().collect();
+    let plain = |unit: &u16| {
+        u8::try_from(*unit)
+            .ok()
+            .filter(u8::is_ascii_alphanumeric)
+            .map_or('-', char::from)
+    };
+    let name: String = units.iter().take(LONGEST_NAME).map(plain).collect();
+    if units.len() <= LONGEST_NAME {
+        return name;
+    }
+    let hash = units.iter().fold(0i32, |hash, &unit| {
+        hash.wrapping_mul(31).wrapping_add(unit.into())
+    });
+    format!("{name}-{}", in_base_36(hash.unsigned_abs()))
+}
+
+fn in_base_36(number: u32) -> String {
+    let last = char::from_digit(number % 36, 36).unwrap_or_default();
+    match number / 36 {
+        0 => last.to_string(),
+        rest => format!("{}{last}", in_base_36(rest)),
+    }
 }
 
 fn from_environment() -> Option<String> {
@@ -63,9 +84,11 @@ fn from_environment() -> Option<String> {
 }
 
 fn newest_transcript(hash: &str) -> Option<String> {
-    let folder = Path::new(&env::var_os("HOME")?)
-        .join(".claude/projects")
-        .join(hash);
+    let configured = env::var_os("CLAUDE_CONFIG_DIR").filter(|folder| !folder.is_empty());
+    let home = configured
+        .map(PathBuf::from)
+        .or_else(|| Some(Path::new(&env::var_os("HOME")?).join(".claude")))?;
+    let folder = home.join("projects").join(hash);
     let stem = |path: PathBuf| {
         // File-sync services leave copies such as `ID 2.jsonl`.
         let stem = path

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use plankit_cli::{Editing, Error, Format, Reply, Result};
-use plankit_review::{Judgement, Profile, Summary};
+use plankit_review::{Judgement, Profile};
 use plankit_state::Rounds;
 use plankit_store::Layout;
 
@@ -49,16 +49,7 @@ pub fn summary(args: &args::Summary) -> Result<Reply> {
         },
         Vec::new(),
     );
-    let reviews = reviewed
-        .iter()
-        .map(|&round| rounds.review(round, &mut warnings))
-        .collect::<Result<Vec<_>>>()?;
-    let summary = Summary::of(
-        args.profile,
-        reviewed.last().copied().unwrap_or(1),
-        &reviews,
-        args.revisions.as_deref(),
-    );
+    let summary = rounds.summary(args.revisions.as_deref(), &mut warnings)?;
     let output = args
         .output
         .or(if args.write { Format::Json } else { Format::Md });

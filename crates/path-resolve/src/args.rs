@@ -79,7 +79,7 @@ pub struct Scratch {
     /// The worker's folder, such as critic-a or skeptic-1
     #[arg(long, value_name = "NAME", required_unless_present = "audit")]
     pub slot: Option<String>,
-    /// The session; by default $CLAUDE_SESSION_ID, then $SESSION_ID
+    /// The session; by default $CLAUDE_SESSION_ID, $SESSION_ID or $CLAUDE_CODE_SESSION_ID
     #[arg(long, value_name = "ID")]
     pub sid: Option<String>,
     /// List the forbidden scratch folders in and beside this repository

@@ -49,15 +49,14 @@ pub fn run(args: &Scratch) -> Result<Reply> {
             .answer(audit.forbidden.is_empty()));
     }
     let from_environment = || {
-        ["CLAUDE_SESSION_ID", "SESSION_ID"]
+        ["CLAUDE_SESSION_ID", "SESSION_ID", "CLAUDE_CODE_SESSION_ID"]
             .into_iter()
             .find_map(|name| env::var(name).ok().filter(|id| !id.is_empty()))
     };
-    let sid = args
-        .sid
-        .clone()
-        .or_else(from_environment)
-        .ok_or_else(|| Error::input("no session id; give --sid, or set $CLAUDE_SESSION_ID"))?;
+    let sid =
+        args.sid.clone().or_else(from_environment).ok_or_else(|| {
+            Error::input("no session id; give --sid, or set $CLAUDE_CODE_SESSION_ID")
+        })?;
     let (slot, preset) = (args.slot.as_deref().unwrap_or_default(), |name: &str| {
         env::var_os(name).map(PathBuf::from)
     });

@@ -103,9 +103,10 @@ Exit status:
 Exit status:
   0 shown, 2 bad input, 3 I/O failure")]
     Show(Show),
-    /// Find TBDs, and tasks with no file or no acceptance criterion
+    /// Find TBDs, cycles, and tasks with no file or no acceptance criterion
     #[command(after_help = "Examples:
   plan-ticks lint plan.md --format md
+  plan-ticks lint plan.md --against . --get drift.path
 
 Exit status:
   0 no problem, 1 problems, 2 bad input, 3 I/O failure")]
@@ -233,6 +234,12 @@ pub struct Show {
 pub struct Lint {
     /// The plan; standard input if - or left out
     pub plan: Option<PathBuf>,
+    /// Also list where the plan disagrees with the files under this folder
+    #[arg(long, value_name = "DIR")]
+    pub against: Option<PathBuf>,
+    /// Exit 1 on such a disagreement too
+    #[arg(long, requires = "against")]
+    pub strict: bool,
     /// Look for TBDs alone
     #[arg(long)]
     pub tbd_only: bool,

@@ -3,13 +3,11 @@
 use std::path::Path;
 
 use plankit_cli::{Format, Note, Reply, Result};
-use plankit_plan::{
-    Concern, Plan, Problem, ProblemKind, Progress, Source, Standing, State, Tally, Task, brief_list,
-};
+use plankit_plan::{Concern, Plan, Progress, Source, Standing, State, Tally, Task, brief_list};
 use plankit_state::claims;
 use serde::Serialize;
 
-use crate::args::{Check, Common, Lint, Show};
+use crate::args::{Check, Common, Show};
 use crate::{only_about, reading};
 
 #[derive(Serialize)]
@@ -197,43 +195,5 @@ pub fn show(args: &Show) -> Result<Reply> {
             .or(Format::Md)
             .render(&shown, source.warnings.clone(), |shown| shown.text.clone())
             .map(|reply| only_about(reply, source, &[task]))
-    })
-}
-
-#[derive(Serialize)]
-struct Linted {
-    ok: bool,
-    problems: Vec<Problem>,
-}
-
-pub fn lint(args: &Lint) -> Result<Reply> {
-    reading(args.plan.as_deref(), &args.common, |source, _| {
-        let mut problems = source.lint();
-        problems.retain(|problem| !args.tbd_only || problem.kind == ProblemKind::Tbd);
-        let linted = Linted {
-            ok: problems.is_empty(),
-            problems,
-        };
-        let markdown = |linted: &Linted| match &linted.problems[..] {
-            [] => "No problems.".to_owned(),
-            problems => problems
-                .iter()
-                .map(|problem| format!("- line {}: {}\n", problem.line, problem.message))
-                .collect(),
-        };
-        let reply = args
-            .common
-            .output
-            .render(&linted, source.warnings.clone(), markdown)?
-            .answer(linted.ok);
-        let is_printed =
-            args.common.output.format == Some(Format::Md) && args.common.output.get.is_none();
-        Ok(reply.because(
-            linted
-                .problems
-                .iter()
-                .filter(|_| !is_printed)
-                .map(|problem| Note::at(problem.line, &problem.message)),
-        ))
     })
 }

@@ -5,6 +5,7 @@ mod claim;
 mod edit;
 mod final_report;
 mod inspect;
+mod lint;
 mod quoin;
 mod reconcile;
 mod report;
@@ -30,7 +31,7 @@ fn main() -> ExitCode {
         Some(Command::Run(command)) => run::run(command),
         Some(Command::Check(args)) => inspect::check(&args),
         Some(Command::Show(args)) => inspect::show(&args),
-        Some(Command::Lint(args)) => inspect::lint(&args),
+        Some(Command::Lint(args)) => lint::lint(&args),
         Some(Command::Claim(args)) => claim::claim(&args),
         Some(Command::Release(args)) => claim::release(&args),
         Some(Command::Concern(args)) => edit::concern(&args),

@@ -19,7 +19,7 @@ pub(crate) fn command_line(job: &Job) -> Vec<String> {
     // A login shell would reset PATH, and nobody is there to approve a way out of the sandbox.
     words.extend(["-c", "allow_login_shell=false"]);
     words.extend(["-c", "approval_policy=\"never\""]);
-    if let Some(model) = job.model.as_deref().filter(|model| !is_claude(model)) {
+    if let Some(model) = job.model.as_deref().filter(|model| !is_claude_model(model)) {
         words.extend(["-m", model]);
     }
     let profile;
@@ -39,7 +39,8 @@ pub(crate) fn command_line(job: &Job) -> Vec<String> {
     words.into_iter().map(str::to_owned).collect()
 }
 
-fn is_claude(model: &str) -> bool {
+/// Whether a model is one of Claude's, which means nothing to another agent.
+pub fn is_claude_model(model: &str) -> bool {
     let mut words = model.split(|letter: char| !letter.is_ascii_alphabetic());
     words.any(|word| CLAUDE_MODELS.contains(&word.to_ascii_lowercase().as_str()))
 }

@@ -19,6 +19,7 @@ mod report;
 mod session;
 mod symptoms;
 
+pub use codex::is_claude_model;
 pub use duration::parse_duration;
 pub use job::{Agent, Job, Role};
 pub use message::{judge_message, plain_text};

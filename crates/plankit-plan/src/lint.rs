@@ -1,10 +1,10 @@
 //! The smoke gate: is each task specific enough to hand to an agent?
 
-use plankit_markdown::Line;
 use plankit_markdown::inline::{self, Wording};
+use plankit_markdown::{Line, Note};
 use serde::Serialize;
 
-use crate::{Source, path};
+use crate::{Graph, Source, path};
 
 #[rustfmt::skip]
 const ACCEPTANCE: &[&str] = &[
@@ -29,6 +29,11 @@ pub struct Problem {
 }
 
 impl Source<'_> {
+    /// The cycle or the unknown dependency that would keep the plan from running.
+    pub fn fault_in_order(&self) -> Option<Note> {
+        Graph::pending(&self.plan).err()
+    }
+
     pub fn lint(&self) -> Vec<Problem> {
         let mut problems = Vec::new();
         let mut report = |kind, line, task: Option<usize>, message: String| {

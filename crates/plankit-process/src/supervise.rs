@@ -23,6 +23,22 @@ pub enum Ending {
     Interrupted(i32),
 }
 
+impl Ending {
+    /// The status for a supervisor to exit with. A child that was killed is the machine's failure.
+    pub fn status(self) -> u8 {
+        const SIGINT: i32 = 2;
+        match self {
+            Self::Exited(status) => match status.code() {
+                Some(code @ 0..=3) => code as u8,
+                _ => 3,
+            },
+            Self::TimedOut => 3,
+            Self::Interrupted(SIGINT) => 130,
+            Self::Interrupted(_) => 143,
+        }
+    }
+}
+
 /// Runs the command in this process group, with the stdio that the caller set. However it ends,
 /// every process that it started is stopped.
 ///

@@ -10,6 +10,7 @@
 //! ```
 
 mod bailout;
+mod carried;
 mod class;
 mod decision;
 mod finding;
@@ -26,6 +27,7 @@ mod tag;
 mod verdict;
 
 pub use bailout::may_bail_out;
+pub use carried::{OpenFinding, carry};
 pub use class::{Class, Family};
 pub use decision::{Decision, Judgement, Limits, Trend, decide};
 pub use finding::Finding;
@@ -33,5 +35,5 @@ pub use profile::{Gates, Models, Next, Phase, Profile};
 pub use recurrence::Recurrence;
 pub use review::{Counts, Review};
 pub use severity::Severity;
-pub use summary::{Summary, has_summary};
+pub use summary::{Summary, has_summary, without_summary};
 pub use verdict::Verdict;

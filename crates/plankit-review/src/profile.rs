@@ -144,3 +144,17 @@ impl fmt::Display for Phase {
         self.serialize(f)
     }
 }
+
+impl fmt::Display for Gates {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Self {
+            plan,
+            post_implement,
+            pre_merge,
+        } = self;
+        write!(
+            f,
+            "Gates: {plan} on the plan, {post_implement} after implementing, {pre_merge} before merging."
+        )
+    }
+}

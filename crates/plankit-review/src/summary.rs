@@ -26,6 +26,18 @@ pub fn has_summary(plan: &str) -> bool {
 impl Summary {
     /// Summarises the reviews of rounds 1 to `rounds`. With none, the plan took a single pass.
     pub fn of(profile: Profile, rounds: u32, reviews: &[Review], revisions: Option<&str>) -> Self {
+        let open = reviews.last().map_or(&[][..], |review| &review.findings);
+        Self::with_open(profile, rounds, reviews, revisions, open)
+    }
+
+    /// The same, given the findings that are open after all the rounds.
+    pub fn with_open(
+        profile: Profile,
+        rounds: u32,
+        reviews: &[Review],
+        revisions: Option<&str>,
+        open: &[Finding],
+    ) -> Self {
         let (last, earlier) = reviews
             .split_last()
             .map_or((None, &[][..]), |(last, earlier)| (Some(last), earlier));
@@ -63,8 +75,7 @@ impl Summary {
                 )
             }
         };
-        let mut remaining: Vec<&Finding> =
-            last.iter().flat_map(|review| &review.findings).collect();
+        let mut remaining: Vec<&Finding> = open.iter().collect();
         remaining.retain(|finding| finding.severity != Severity::Nit);
         remaining.sort_by_key(|finding| finding.severity);
         // No blocking finding is ever folded into "and 3 more".
@@ -87,32 +98,40 @@ impl Summary {
     /// The plan with this summary in place of any earlier one, or after the front matter, title and `## For human`.
     pub fn written_into(&self, plan: &str) -> String {
         let doc = Document::parse(plan);
-        let place = match doc.section(HEADING) {
-            // Only its own list goes: what follows it without a heading is the plan's.
-            Some(old) => {
-                let is_field = |line: &Line| {
-                    line.field().is_some_and(|field| is_own_field(&field.name))
-                        && line.heading().is_none()
-                };
-                let is_own =
-                    |line: &&Line| line.kind == Kind::Blank || line.indent > 0 || is_field(line);
-                old.start
-                    ..old.start
-                        + 1
-                        + doc.lines[old.start + 1..old.end]
-                            .iter()
-                            .take_while(is_own)
-                            .count()
-            }
-            None => {
-                let at = opening_end(&doc);
-                at..at
-            }
-        };
+        let place = own_lines(&doc).unwrap_or_else(|| {
+            let at = opening_end(&doc);
+            at..at
+        });
         let mut edits = Edits::new(&doc);
         edits.replace_block(place, &self.text);
         edits.apply()
     }
+}
+
+/// The plan without its summary.
+pub fn without_summary(plan: &str) -> String {
+    let doc = Document::parse(plan);
+    let Some(lines) = own_lines(&doc) else {
+        return plan.to_owned();
+    };
+    let start = |index: usize| {
+        doc.lines
+            .get(index)
+            .map_or(plan.len(), |line| doc.span(line.raw).start)
+    };
+    [&plan[..start(lines.start)], &plan[start(lines.end)..]].concat()
+}
+
+/// The summary's heading and its own list. What follows that without a heading is the plan's.
+fn own_lines(doc: &Document) -> Option<std::ops::Range<usize>> {
+    let section = doc.section(HEADING)?;
+    let below = doc.lines[section.start + 1..section.end].iter();
+    let own = below.take_while(|line| {
+        let is_field =
+            line.heading().is_none() && line.field().is_some_and(|field| is_own_field(&field.name));
+        line.kind == Kind::Blank || line.indent > 0 || is_field
+    });
+    Some(section.start..section.start + 1 + own.count())
 }
 
 fn is_own_field(name: &str) -> bool {

@@ -33,6 +33,7 @@ pub(crate) fn write(
         )),
         own_concerns(source, task),
         carried_concerns(source, task),
+        review_findings(settings),
         last_attempt.and_then(last_failure),
     ];
     joined(&sections)
@@ -125,6 +126,17 @@ fn carried_concerns(source: &Source, task: usize) -> Option<String> {
     let items: String = latest.iter().copied().map(item).collect();
     (!items.is_empty())
         .then(|| format!("# Other open concerns\n\nTake care not to make these worse.\n\n{items}"))
+}
+
+fn review_findings(settings: &Settings) -> Option<String> {
+    let open = plankit_state::findings_on_plan(&settings.plan).ok()?;
+    let items: String = open
+        .iter()
+        .map(|finding| format!("- {finding}\n"))
+        .collect();
+    (!items.is_empty()).then(|| {
+        format!("# Open findings on the plan\n\nIts critics raised these. Deal with any that touch your task.\n\n{items}")
+    })
 }
 
 fn item(concern: &Concern) -> String {

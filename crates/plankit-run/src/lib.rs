@@ -25,6 +25,7 @@ mod attempt;
 mod begin;
 mod brief;
 mod case;
+mod cautions;
 mod choice;
 mod concerns;
 mod desk;

@@ -10,7 +10,8 @@ use crate::choice::{check_runnable, chosen, for_a_person, graph};
 pub fn preview(settings: &Settings) -> Result<(String, Vec<Note>)> {
     let text = Text::read(&settings.plan)?;
     let source = settings.read(&text.content)?;
-    let (plan, warnings) = (&source.plan, check_runnable(settings, &source)?);
+    let (plan, mut warnings) = (&source.plan, check_runnable(settings, &source)?);
+    warnings.extend(crate::cautions::all(settings, &source)?);
     let chosen = chosen(settings, plan)?;
     let mut lines = settings_in_words(settings);
     let mut waves = graph(settings, plan, chosen.as_deref())?.waves();

@@ -2,10 +2,8 @@
 
 use plankit_agent::Agent;
 use plankit_markdown::Note;
-use plankit_markdown::inline::Wording;
-use plankit_plan::{Source, brief_list};
 use plankit_process::{FileLock, Signals};
-use plankit_store::{Config, Error, Result};
+use plankit_store::{Error, Result};
 use plankit_work::Git;
 
 use crate::attempt::{Failure, Verdict};
@@ -15,7 +13,7 @@ use crate::files::RunFiles;
 use crate::record::{Record, Run, unique_name};
 use crate::recover::{self, Survivors};
 use crate::roster::{Editor, Roster};
-use crate::{Settings, Summary, review, stopping, trees, verify};
+use crate::{Settings, Summary, cautions, review, stopping, trees, verify};
 
 /// A run that is alive. Others can tell, because it holds a lock until it ends or is killed.
 #[derive(Debug)]
@@ -54,9 +52,7 @@ impl Running {
         let text = desk.text.clone();
         let source = settings.read(&text)?;
         let mut warnings = choice::check_runnable(&settings, &source)?;
-        warnings.extend(unmetered(&settings));
-        warnings.extend(colliding_commits(&settings, &source));
-        warnings.extend(unseen_work(&settings)?);
+        warnings.extend(cautions::all(&settings, &source)?);
         if desk.record.first_commit.is_none() || source.plan.count_done() == 0 {
             let head = Git::find(&settings.folder)
                 .and_then(|git| git.ask(&["rev-parse", "--verify", "HEAD"]).ok());
@@ -194,51 +190,4 @@ fn check_programs(settings: &Settings) -> Result<()> {
             "a run needs GNU make to schedule its tasks; install it".to_owned(),
         )),
     }
-}
-
-fn unmetered(settings: &Settings) -> Option<Note> {
-    let agent = settings.agent.as_ref().filter(|a| **a != Agent::Claude)?;
-    settings.budget_usd.map(|_| {
-        let program = agent.program();
-        Note::new(format!(
-            "{program} reports no cost, so --budget cannot stop this run"
-        ))
-    })
-}
-
-/// In one folder, agents that commit at once collide on git's index, and commit each other's work.
-fn colliding_commits(settings: &Settings, source: &Source) -> Option<Note> {
-    if settings.trees.is_some() || settings.jobs == 1 {
-        return None;
-    }
-    let commits = |&task: &usize| {
-        let mut steps = source.step_texts(task).into_iter();
-        steps.any(|step| Wording::of(&step).has("commit"))
-            || source.show(task).contains("git commit")
-    };
-    let task = source.plan.pending().into_iter().find(commits)?;
-    Some(Note::at(
-        source.plan.tasks[task].line,
-        format!(
-            "task {} commits, and tasks that share a folder commit each other's work; use --worktrees",
-            source.plan.key(task)
-        ),
-    ))
-}
-
-/// A tree starts from the last commit.
-fn unseen_work(settings: &Settings) -> Result<Option<Note>> {
-    let Some(worktrees) = &settings.trees else {
-        return Ok(None);
-    };
-    let plan = worktrees.checkout.relative(&settings.plan);
-    let dirty = worktrees.checkout.git().status()?.dirty.into_iter();
-    let others = dirty.filter(|path| Some(path) != plan.as_ref() && !path.ends_with(Config::FILE));
-    let names: Vec<String> = others.map(|path| path.display().to_string()).collect();
-    Ok((!names.is_empty()).then(|| {
-        Note::new(format!(
-            "agents work on the last commit, and will not see your uncommitted work in {}",
-            brief_list(&names)
-        ))
-    }))
 }

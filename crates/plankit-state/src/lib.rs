@@ -14,11 +14,14 @@
 //! ```
 
 pub mod claims;
+mod codebase;
+pub mod profiles;
 mod rounds;
 
+pub use codebase::drift;
 use plankit_review::panel::Thread;
 use plankit_store::{Result, Text};
-pub use rounds::Rounds;
+pub use rounds::{Rounds, findings_on_plan};
 
 /// Reads an issue's thread from the JSON of `gh`, or from one Markdown file.
 pub fn thread(text: &Text) -> Result<Thread> {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use plankit_markdown::Note;
-use plankit_review::{Judgement, Limits, Profile, Review};
+use plankit_review::{Finding, Judgement, Limits, OpenFinding, Profile, Review, Summary};
 use plankit_store::{Layout, Result, Text};
 
 /// A run's folder, and the rules that it runs under.
@@ -26,6 +26,30 @@ impl Rounds<'_> {
                 .map(|note| note.clone().in_file(&text.name)),
         );
         Ok(review)
+    }
+
+    /// The Convergence Summary of all the reviews in the folder.
+    pub fn summary(&self, revisions: Option<&str>, warnings: &mut Vec<Note>) -> Result<Summary> {
+        let reviewed = Layout::reviewed_rounds(self.folder)?;
+        let reviews = reviewed.iter().map(|&round| self.review(round, warnings));
+        let reviews = reviews.collect::<Result<Vec<_>>>()?;
+        let open: Vec<Finding> = open_findings(self.folder)?
+            .into_iter()
+            .map(|open| open.finding)
+            .collect();
+        let rounds = reviewed.last().copied().unwrap_or(1);
+        Ok(Summary::with_open(
+            self.profile,
+            rounds,
+            &reviews,
+            revisions,
+            &open,
+        ))
+    }
+
+    /// The findings that no later review has called resolved.
+    pub fn open_findings(&self) -> Result<Vec<OpenFinding>> {
+        open_findings(self.folder)
     }
 
     /// Decides what follows the critic of `round`.
@@ -57,5 +81,25 @@ impl Rounds<'_> {
             self.profile,
             limits,
         ))
+    }
+}
+
+fn open_findings(folder: &Path) -> Result<Vec<OpenFinding>> {
+    let mut open = Vec::new();
+    for round in Layout::reviewed_rounds(folder)? {
+        plankit_review::carry(
+            &mut open,
+            round,
+            &Text::read(&Layout::review(folder, round))?.content,
+        );
+    }
+    Ok(open)
+}
+
+/// The open findings on a plan, if it lies beside its reviews.
+pub fn findings_on_plan(plan: &Path) -> Result<Vec<OpenFinding>> {
+    match plan.parent().filter(|_| plan.ends_with(Layout::PLAN)) {
+        Some(folder) => open_findings(folder),
+        None => Ok(Vec::new()),
     }
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use plankit_agent::{Agent, Role, parse_duration};
 use plankit_markdown::Note;
 use serde::de::Error as _;
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::{Error, Result, Text, resolve};
 
@@ -34,8 +34,32 @@ pub struct Config {
     /// In seconds.
     #[serde(deserialize_with = "duration")]
     pub timeout: Option<u64>,
+    pub profiles: Profiles,
     roles: BTreeMap<Role, RoleTable>,
     agents: BTreeMap<String, AgentTable>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Profiles {
+    pub small: ProfileTable,
+    pub medium: ProfileTable,
+    pub large: ProfileTable,
+}
+
+/// A size's cap on rounds, and its model for each phase.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct ProfileTable {
+    #[serde(deserialize_with = "count", skip_serializing_if = "Option::is_none")]
+    pub max_rounds: Option<u32>,
+    #[serde(alias = "planner")]
+    pub plan: Option<String>,
+    pub critic: Option<String>,
+    #[serde(alias = "reviser")]
+    pub revise: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -54,7 +78,7 @@ struct AgentTable {
 }
 
 /// Who plays a role.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Choice {
     pub agent: Agent,
     pub model: Option<String>,

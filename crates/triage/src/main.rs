@@ -1,10 +1,6 @@
 //! `triage`: size a task, and choose how it is planned.
 
 mod args;
-mod files;
-mod request;
-mod signals;
-mod size;
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -12,9 +8,10 @@ use std::process::ExitCode;
 use args::Args;
 use plankit_cli::{Error, Note, Reply, Result, is_stdin};
 use plankit_review::panel::Handoff;
-use plankit_review::{Gates, Models, Profile};
-use plankit_store::TaskName;
-use request::{Request, Stage};
+use plankit_review::{Gates, Profile};
+use plankit_size::{Files, Request, Stage};
+use plankit_state::profiles::{self, Models};
+use plankit_store::{Config, TaskName};
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -67,9 +64,9 @@ fn triage(args: &Args) -> Result<Reply> {
     let request = Request::parse(&text, &mut warnings)?;
     let (profile, reasons) = match request.tag {
         Some(profile) => (profile, vec![format!("the request is tagged {profile}")]),
-        None => size::judge(
+        None => plankit_size::judge(
             &request.description,
-            list.as_deref().map(files::Files::parse).as_ref(),
+            list.as_deref().map(Files::parse).as_ref(),
         ),
     };
     if profile == Profile::Small && request.max_rounds.is_some() {
@@ -78,6 +75,7 @@ fn triage(args: &Args) -> Result<Reply> {
         ));
     }
     let task: TaskName = args.task.clone().unwrap_or(request.task).parse()?;
+    let config = Config::find(Path::new("."))?;
     let triaged = Triaged {
         description: request.description,
         profile,
@@ -86,10 +84,8 @@ fn triage(args: &Args) -> Result<Reply> {
         reasons,
         strict: profile == Profile::Large,
         critic_loop: profile != Profile::Small,
-        max_rounds: profile
-            .max_rounds()
-            .map(|default| request.max_rounds.unwrap_or(default)),
-        models: profile.models(),
+        max_rounds: profiles::max_rounds(&config.profiles, profile, request.max_rounds),
+        models: profiles::models(&config.profiles, profile),
         gates: profile.gates(),
         task: task.to_string(),
         stage: request.stage,
@@ -110,7 +106,10 @@ fn triage(args: &Args) -> Result<Reply> {
             .iter()
             .map(|reason| format!("\n- {reason}"))
             .collect();
-        format!("{task} is {profile}: {rounds}.{guess}{reasons}")
+        format!(
+            "{task} is {profile}: {rounds}.{guess}{reasons}\n{}",
+            triaged.gates
+        )
     })
 }
 

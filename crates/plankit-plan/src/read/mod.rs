@@ -131,6 +131,12 @@ impl<'a> Source<'a> {
         tasks.map(|task| (task.id, task.done)).collect()
     }
 
+    /// The task's own lines, without its code blocks.
+    pub(crate) fn prose_of(&self, task: usize) -> Vec<&Line<'a>> {
+        let lines = self.entries[task].lines(&self.doc).iter();
+        lines.filter(|line| line.is_prose()).collect()
+    }
+
     /// Every task's own box and step boxes.
     pub fn boxes(&self) -> Tally {
         let own =

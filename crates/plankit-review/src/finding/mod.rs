@@ -2,7 +2,7 @@
 
 mod lead;
 mod scan;
-mod status;
+pub(crate) mod status;
 
 use std::collections::HashSet;
 

@@ -80,6 +80,13 @@ pub(super) fn is_resolved(remark: &str, rest: &str, has_id: bool) -> bool {
     said.find(RESOLVED).is_some() && said.find(DENIALS).is_none()
 }
 
+/// Whether a line says that something is resolved, and does not take it back.
+pub(crate) fn calls_resolved(text: &str) -> bool {
+    let said = Wording::of(inline::prefix(text, 400));
+    let wishes = ["be", "once", "if", "until", "when", "open"];
+    said.find(RESOLVED).is_some() && said.find(DENIALS).is_none() && said.find(&wishes).is_none()
+}
+
 /// Whether the value of a `Status:` line calls its finding resolved.
 pub(super) fn opens_resolved(value: &str) -> bool {
     let said = Wording::of(inline::prefix(value, 60));

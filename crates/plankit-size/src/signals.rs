@@ -28,7 +28,7 @@ const fn signal(
 #[rustfmt::skip]
 pub const HARMLESS: &[&str] = &[
     "typo*", "grammar", "spelling", "misspel*", "wording", "readme", "doc", "docs", "documentation", "docstring*",
-    "changelog", "comments", "translation*", "gitignore", "broken link*", "dead link*", "whitespace",
+    "changelog", "code comment*", "translation*", "whitespace",
 ];
 
 /// Words that make a fix one spot in the code, so that the name of its file or module is no risk in itself.
@@ -39,8 +39,6 @@ pub const PINPOINT: &[&str] = &[
     "off by one",
     "error message",
     "log message",
-    "label",
-    "tooltip",
 ];
 
 #[rustfmt::skip]
@@ -48,7 +46,7 @@ pub const TEXT: &[Signal] = &[
     signal(Large, "migrates data", &["migration*", "backfill*"], &[]),
     signal(Large, "migrates data", &["migrat*", "move", "convert*"], &["data", "database*", "db", "users", "records", "accounts", "token*"]),
     signal(Large, "changes the data model", &["schema", "data model", "database", "db", "postgres*", "mysql", "sqlite"], &[]),
-    signal(Large, "changes the data model", &["model", "models", "column*", "relation", "foreign key"], &["add*", "remov*", "renam*", "drop*", "creat*"]),
+    signal(Large, "changes the data model", &["model", "models", "column*", "foreign key"], &["add*", "remov*", "renam*", "drop*", "creat*"]),
     signal(Large, "affects authentication or authorization", &[
         "auth", "authn", "authz", "authenticat*", "authoriz*", "authoris*", "oauth*", "oidc", "saml", "sso", "jwt", "csrf", "rbac",
         "permission*", "access control", "2fa", "mfa", "two factor", "password hash*", "encrypt*", "login flow",
@@ -60,13 +58,15 @@ pub const TEXT: &[Signal] = &[
     signal(Large, "breaks a contract", &["api", "apis"], &["drop*", "remov*", "v2", "v3", "version*"]),
     signal(Large, "is architectural", &["redesign*", "rearchitect*", "re architect*", "overhaul*", "rewrite", "architecture", "multi tenan*", "shard*"], &[]),
     signal(Large, "crosses services", &["microservices", "all services", "across services", "cross service", "multiple services", "monolith"], &[]),
-    signal(Medium, "adds a feature", &["support*", "feat", "feature", "implement*", "introduc*", "abilit*", "possib*", "new", "flag", "command*"], &[]),
+    signal(Medium, "adds a feature", &["support*", "feat", "feature", "implement*", "introduc*", "new"], &[]),
     signal(Medium, "refactors", &["refactor*", "reimplement*", "consolidat*", "decompos*", "extract*", "simplif*", "restructur*", "migrat*", "split"], &[]),
-    signal(Medium, "adds resilience or changes performance", &["retry", "retries", "backoff", "resilien*", "cach*", "concurren*", "race", "faster", "perform*", "improv*"], &[]),
+    signal(Medium, "adds resilience or changes performance", &["retry", "retries", "backoff", "resilien*", "cach*", "concurren*", "race", "perform*"], &[]),
     signal(Medium, "reaches many places", &["all", "every", "everywhere", "across", "throughout"], &[]),
     signal(Small, "is a bug fix", &["fix*", "bugfix", "hotfix", "prevent*", "avoid*", "correct*"], &[]),
-    signal(Small, "is a config change", &["config*", "bump*", "pin", "default", "setting*", "ci", "workflow*", "limit", "increas*", "decreas*"], &[]),
-    signal(Small, "is a local adjustment", &["renam*", "minor", "tweak*", "allow*", "link", "example*", "unused", "unnecessary", "duplicate*", "cleanup", "colo*", "simple"], &[]),
+    signal(Small, "is a config change", &["config*", "bump*", "default", "setting*", "ci"], &[]),
+    signal(Small, "is a local adjustment", &["renam*", "minor", "tweak*", "cleanup"], &[]),
+    signal(Small, "removes dead weight", &["remov*", "delet*", "drop*"], &["unused", "dead", "duplicate*", "redundant", "obsolete"]),
+    signal(Small, "concerns docs or tests", &["readme", "docs", "documentation", "example*", "tests"], &[]),
 ];
 
 /// Folder and file names that mark a risk.
@@ -93,7 +93,6 @@ pub const TEST_PATHS: &[&str] = &[
     "fixtures",
     "snapshots",
     "snap",
-    "cassettes",
     "e2e",
 ];
 pub const DOC_EXTENSIONS: &[&str] = &[

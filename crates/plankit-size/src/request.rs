@@ -1,9 +1,9 @@
 //! What a request says outright: its tag, its cap on rounds, and its task and stage.
 
-use plankit_cli::{Error, Note, Result};
+use plankit_markdown::Note;
 use plankit_markdown::inline::{self, is_one_of};
 use plankit_review::Profile;
-use plankit_store::{TaskName, stage_number};
+use plankit_store::{Error, Result, TaskName, stage_number};
 use regex::bytes::Regex;
 use serde::Serialize;
 
@@ -19,6 +19,15 @@ const JOINERS: &[&str] = &[
 pub enum Stage {
     Number(i64),
     Name(String),
+}
+
+impl std::fmt::Display for Stage {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::Number(number) => number.fmt(f),
+            Self::Name(name) => name.fmt(f),
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -113,9 +122,9 @@ fn qualifier(description: &str) -> Option<(String, Stage)> {
 }
 
 fn suggest_name(description: &str) -> String {
-    let is_telling = |word: &&str| !is_one_of(word, ARTICLES) && !is_one_of(word, JOINERS);
+    let carries_meaning = |word: &&str| !is_one_of(word, ARTICLES) && !is_one_of(word, JOINERS);
     let words: Vec<&str> = inline::words(description)
-        .filter(is_telling)
+        .filter(carries_meaning)
         .take(6)
         .collect();
     let name = inline::prefix(&words.join("-").to_lowercase(), 60)

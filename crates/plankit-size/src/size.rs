@@ -1,21 +1,18 @@
 //! Weighing the evidence for an untagged request. Between two sizes, the larger wins.
 
-use plankit_markdown::inline::{self, Wording};
 use plankit_review::Profile::{self, Large, Medium, Small};
 
 use crate::files::Files;
-use crate::signals::{HARMLESS, PINPOINT, TEXT};
+use crate::wording::{self, Evidence};
 
 /// The workflow's bound on a small task.
 const FEW_FILES: usize = 3;
 /// From this many source files in this many folders, a change is cross-cutting.
 const WIDE: (usize, usize) = (20, 5);
 
-type Evidence = (Profile, String);
-
 /// The size, and the reasons for it.
 pub fn judge(description: &str, files: Option<&Files>) -> (Profile, Vec<String>) {
-    let text = from_text(description);
+    let text = wording::evidence(description);
     let evidence = match files {
         Some(files) => with_files(files, text),
         None => text,
@@ -33,59 +30,6 @@ pub fn judge(description: &str, files: Option<&Files>) -> (Profile, Vec<String>)
         .collect();
     reasons.dedup();
     (size, reasons)
-}
-
-fn from_text(description: &str) -> Vec<Evidence> {
-    let description = inline::prefix(description, 20_000);
-    let subject = description
-        .split('\n')
-        .flat_map(|line| line.split(". "))
-        .next()
-        .unwrap_or(description);
-    // "Add OAuth login and update the docs" is not a change to the docs alone.
-    let clauses = subject
-        .split(" and ")
-        .flat_map(|clause| clause.split(" with "))
-        .flat_map(|clause| clause.split([',', ';']));
-    let opening = Wording::of(clauses.into_iter().next().unwrap_or(subject));
-    let is_only = !subject.contains(" and ")
-        || ["doc", "docs", "add docs", "update docs"]
-            .iter()
-            .any(|word| opening.opens_with(word));
-    let harmless = opening
-        .find(HARMLESS)
-        .or(opening.find(PINPOINT).filter(|_| opening.has("fix*")));
-    let mut evidence = Vec::from_iter(harmless.map(|word| {
-        (
-            Small,
-            format!("\"{word}\": it is confined to the text or to one spot"),
-        )
-    }));
-    if harmless.is_some() && is_only {
-        return evidence;
-    }
-    if subject
-        .split_once(':')
-        .is_some_and(|(kind, _)| kind.ends_with('!'))
-    {
-        evidence.push((Large, "\"!:\": it breaks a contract".to_owned()));
-    }
-    // A risk counts wherever it is mentioned; the kind of work is told by the first sentence.
-    let (whole, subject) = (Wording::of(description), Wording::of(subject));
-    for signal in TEXT {
-        let wording = if signal.size == Large && signal.with.is_empty() {
-            &whole
-        } else {
-            &subject
-        };
-        let found = wording
-            .find(signal.words)
-            .filter(|_| signal.with.is_empty() || wording.find(signal.with).is_some());
-        evidence.extend(
-            found.map(|word| (signal.size, format!("\"{word}\": it {}", signal.criterion))),
-        );
-    }
-    evidence
 }
 
 /// Files are the better evidence, so the text only says whether a risky area is changed or merely mentioned.

@@ -1,0 +1,163 @@
+//! All that a planner, critic or reviser is told.
+
+use std::path::PathBuf;
+
+use plankit_cli::Result;
+use plankit_plan::Source;
+use plankit_review::{Phase, Severity};
+use plankit_store::{Layout, Text};
+
+use super::journal::Attempt;
+use super::session::Session;
+use crate::args::Choice;
+
+const PLANNER: &str = include_str!("../../../../skills/thorough-plan/references/planner.md");
+const CRITIC: &str = include_str!("../../../../skills/thorough-plan/references/critic.md");
+const REVISER: &str = include_str!("../../../../skills/thorough-plan/references/reviser.md");
+const CANARY: &str = "One kind of fault keeps coming back. Besides mending it, add a canary: a task \
+                      whose check fails for as long as any fault of that kind remains.";
+
+pub fn write(session: &Session, attempt: &Attempt) -> Result<String> {
+    let phase = attempt.phase();
+    let mut brief = match phase {
+        Phase::Critic => CRITIC,
+        Phase::Revise => REVISER,
+        _ => PLANNER,
+    }
+    .to_owned();
+    brief += &section("This run", "", &this_run(session, attempt));
+    brief += &section(
+        "Notes from the user",
+        "These outrank the request and any review.",
+        &session.journal.notes,
+    );
+    if phase != Phase::Plan {
+        let open = session.rounds().open_findings()?.into_iter();
+        let minor: Vec<String> = open
+            .filter(|open| open.finding.severity == Severity::Minor)
+            .map(|open| open.to_string())
+            .collect();
+        brief += &section("Minor findings that are still open", "", &minor);
+        brief += &checks(session)?;
+    }
+    let lead = "A first review of this round was inconsistent. Judge these points yourself, and write \
+                a review whose verdict agrees with its findings.";
+    brief += &section("Doubts", lead, &attempt.doubts);
+    Ok(format!(
+        "{brief}\n## Request\n\n{}\n",
+        session.journal.request
+    ))
+}
+
+fn section(heading: &str, lead: &str, items: &[String]) -> String {
+    if items.is_empty() {
+        return String::new();
+    }
+    let lead = if lead.is_empty() {
+        String::new()
+    } else {
+        format!("{lead}\n\n")
+    };
+    let items: String = items
+        .iter()
+        .map(|item| format!("- {}\n", item.replace('\n', "\n  ")))
+        .collect();
+    format!("\n## {heading}\n\n{lead}{items}")
+}
+
+fn this_run(session: &Session, attempt: &Attempt) -> Vec<String> {
+    let (phase, round, run) = (attempt.phase(), attempt.round, &session.run);
+    let mut lines = vec![
+        format!("Round: {round}"),
+        format!("Profile: {}", session.profile()),
+    ];
+    lines.extend(
+        session
+            .project_folders()
+            .iter()
+            .map(|folder| format!("Project: {}", folder.display())),
+    );
+    lines.push(format!("Write: {}", session.output(phase, round).display()));
+    let last_review = Layout::review(&session.folder, round - 1);
+    let files: [(&str, PathBuf); 4] = [
+        (
+            "Plan",
+            if phase == Phase::Plan {
+                PathBuf::new()
+            } else {
+                run.plan()
+            },
+        ),
+        (
+            if phase == Phase::Critic {
+                "The last review"
+            } else {
+                "Review"
+            },
+            last_review,
+        ),
+        ("Architecture", run.architecture()),
+        (
+            "Lessons from earlier work",
+            run.memory_dir().join("lessons-learned.md"),
+        ),
+    ];
+    let present = files.iter().filter(|(_, path)| path.is_file());
+    lines.extend(present.map(|(label, path)| format!("{label}: {}", path.display())));
+    if attempt.was_cut_short {
+        if !attempt.issues.is_empty() {
+            lines.push(format!(
+                "Deal with these findings alone: {}",
+                attempt.issues.join(" ")
+            ));
+        }
+        lines.push(
+            "An earlier attempt was cut short. Build on whatever it left in the file to write."
+                .to_owned(),
+        );
+    }
+    if phase == Phase::Revise && session.answer() == Some(Choice::Canary) {
+        lines.push(CANARY.to_owned());
+    }
+    lines
+}
+
+/// What the tools can tell about the plan by themselves.
+fn checks(session: &Session) -> Result<String> {
+    let text = Text::read(&session.run.plan())?;
+    let Ok(source) = Source::read(&text.content, None) else {
+        return Ok(String::new());
+    };
+    let problems = super::finalize::smoke_gate(&source).into_iter();
+    let problems: Vec<String> = problems
+        .map(|note| format!("line {}: {}", note.line.unwrap_or(1), note.message))
+        .collect();
+
+    // A path is in doubt only if it is so in every folder of the project.
+    let mut by_folder = session
+        .project_folders()
+        .into_iter()
+        .map(|folder| plankit_state::drift(&source, &folder));
+    let mut drift = by_folder.next().unwrap_or_default();
+    for other in by_folder {
+        drift.retain(|one| {
+            one.kind != plankit_plan::DriftKind::Missing
+                || other
+                    .iter()
+                    .any(|same| (same.line, same.kind) == (one.line, one.kind))
+        });
+    }
+    let drift: Vec<String> = drift
+        .iter()
+        .map(|one| format!("line {}: {}", one.line, one.message))
+        .collect();
+    Ok(section(
+        "The smoke gate",
+        "The plan cannot become final until these are mended.",
+        &problems,
+    ) + &section(
+        "Where the plan and the code disagree",
+        "A tool found these, and some may be innocent.",
+        &drift,
+    ))
+}

@@ -1,0 +1,95 @@
+//! What the user should know before a run goes on, though none of it stops the run.
+
+use plankit_agent::Agent;
+use plankit_markdown::Note;
+use plankit_markdown::inline::Wording;
+use plankit_plan::{Source, brief_list};
+use plankit_store::{Config, Result};
+use plankit_work::Git;
+
+use crate::Settings;
+
+pub(crate) fn all(settings: &Settings, source: &Source) -> Result<Vec<Note>> {
+    let mut notes = drift(settings, source);
+    notes.extend(blocking_findings(settings)?);
+    notes.extend(unmetered(settings));
+    notes.extend(colliding_commits(settings, source));
+    notes.extend(unseen_work(settings)?);
+    Ok(notes)
+}
+
+/// A plan may name its files from here or from the top of the checkout, so both must disagree.
+fn drift(settings: &Settings, source: &Source) -> Vec<Note> {
+    let mut drift = plankit_state::drift(source, &settings.folder);
+    if let Some(git) = Git::find(&settings.folder).filter(|git| git.top() != settings.folder) {
+        let from_top = plankit_state::drift(source, git.top());
+        drift.retain(|one| {
+            from_top
+                .iter()
+                .any(|other| (other.line, other.kind) == (one.line, one.kind))
+        });
+    }
+    drift
+        .into_iter()
+        .map(|one| Note::at(one.line, one.message))
+        .collect()
+}
+
+fn blocking_findings(settings: &Settings) -> Result<Vec<Note>> {
+    let open = plankit_state::findings_on_plan(&settings.plan)?.into_iter();
+    let blocking = open.filter(|open| open.finding.severity.is_blocking());
+    Ok(blocking
+        .map(|open| {
+            Note::new(format!(
+                "the plan's last review still has a blocking finding, {open}"
+            ))
+        })
+        .collect())
+}
+
+fn unmetered(settings: &Settings) -> Option<Note> {
+    let agent = settings.agent.as_ref().filter(|a| **a != Agent::Claude)?;
+    settings.budget_usd.map(|_| {
+        let program = agent.program();
+        Note::new(format!(
+            "{program} reports no cost, so --budget cannot stop this run"
+        ))
+    })
+}
+
+/// In one folder, agents that commit at once collide on git's index, and commit each other's work.
+fn colliding_commits(settings: &Settings, source: &Source) -> Option<Note> {
+    if settings.trees.is_some() || settings.jobs == 1 {
+        return None;
+    }
+    let commits = |&task: &usize| {
+        let mut steps = source.step_texts(task).into_iter();
+        steps.any(|step| Wording::of(&step).has("commit"))
+            || source.show(task).contains("git commit")
+    };
+    let task = source.plan.pending().into_iter().find(commits)?;
+    Some(Note::at(
+        source.plan.tasks[task].line,
+        format!(
+            "task {} commits, and tasks that share a folder commit each other's work; use --worktrees",
+            source.plan.key(task)
+        ),
+    ))
+}
+
+/// A tree starts from the last commit.
+fn unseen_work(settings: &Settings) -> Result<Option<Note>> {
+    let Some(worktrees) = &settings.trees else {
+        return Ok(None);
+    };
+    let plan = worktrees.checkout.relative(&settings.plan);
+    let dirty = worktrees.checkout.git().status()?.dirty.into_iter();
+    let others = dirty.filter(|path| Some(path) != plan.as_ref() && !path.ends_with(Config::FILE));
+    let names: Vec<String> = others.map(|path| path.display().to_string()).collect();
+    Ok((!names.is_empty()).then(|| {
+        Note::new(format!(
+            "agents work on the last commit, and will not see your uncommitted work in {}",
+            brief_list(&names)
+        ))
+    }))
+}
