@@ -6,7 +6,8 @@
 #
 # PLANKIT_PROJECT names the board as OWNER/NUMBER; without it the move is skipped. STATUS
 # is matched to the options of the board's Status field, ignoring case and punctuation.
-# An issue that is not on the board is added. gh needs the "project" scope.
+# An issue that is not on the board is added, and one that is in the column stays.
+# gh needs the "project" scope.
 #
 # Examples:
 #   PLANKIT_PROJECT=my-org/3 move-issue-status.sh 42 ready-for-doing
@@ -27,8 +28,12 @@ if [ -z "${PLANKIT_PROJECT-}" ]; then
 fi
 case ${PLANKIT_PROJECT#?*/} in '' | *[!0-9]* | "$PLANKIT_PROJECT") die 2 "PLANKIT_PROJECT must be OWNER/NUMBER" ;; esac
 
+# gh api goes to gh's default host, which need not be the repository's.
+host=$(gh issue view "$1" --json url --jq '.url | split("/")[2]') || exit 3
+graphql() { gh api graphql "$@" ${host:+--hostname "$host"}; }
+
 # shellcheck disable=SC2016 # The dollars are GraphQL's and gh's own.
-ids=$(WANTED=$2 gh api graphql -f login="${PLANKIT_PROJECT%/*}" -F number="${PLANKIT_PROJECT#*/}" \
+ids=$(export WANTED="$2" && graphql -f login="${PLANKIT_PROJECT%/*}" -F number="${PLANKIT_PROJECT#*/}" \
     -F owner='{owner}' -F name='{repo}' -F issue="$1" -f query='
     query Board($login: String!, $number: Int!, $owner: String!, $name: String!, $issue: Int!) {
       repository(owner: $owner, name: $name) { issue(number: $issue) { id } }
@@ -48,12 +53,17 @@ END
 
 # Adding an issue that is on the board already gives its existing item.
 # shellcheck disable=SC2016
-item=$(gh api graphql -f project="$project" -f issue="$issue" --jq .data.addProjectV2ItemById.item.id -f query='
+added=$(graphql -f project="$project" -f issue="$issue" -f query='
     mutation BoardAdd($project: ID!, $issue: ID!) {
-      addProjectV2ItemById(input: {projectId: $project, contentId: $issue}) { item { id } }
-    }') || exit 3
+      addProjectV2ItemById(input: {projectId: $project, contentId: $issue}) { item {
+        id
+        fieldValueByName(name: "Status") { ... on ProjectV2ItemFieldSingleSelectValue { optionId } }
+      } }
+    }' --jq '.data.addProjectV2ItemById.item | "\(.id) \(.fieldValueByName.optionId)"') || exit 3
+item=${added% *}
+[ "${added#* }" != "$option" ] || exit 0
 # shellcheck disable=SC2016
-gh api graphql --silent -f project="$project" -f item="$item" -f field="$field" -f option="$option" -f query='
+graphql --silent -f project="$project" -f item="$item" -f field="$field" -f option="$option" -f query='
     mutation BoardMove($project: ID!, $item: ID!, $field: ID!, $option: String!) {
       updateProjectV2ItemFieldValue(
         input: {projectId: $project, itemId: $item, fieldId: $field, value: {singleSelectOptionId: $option}}

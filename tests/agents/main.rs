@@ -2,6 +2,7 @@
 
 mod calls;
 mod model;
+mod panel;
 mod planning;
 mod plans;
 mod roles;

@@ -13,6 +13,8 @@ const COLUMNS: [&str; 4] = ["Backlog", "Planning", "Ready for doing", "Blocked"]
 #[derive(Clone)]
 pub enum Fault {
     Refuse,
+    /// A secondary rate limit refuses the call.
+    RateLimit,
     /// The change is made, but the reply is an error.
     LoseReply,
     /// The change is made, and this shell command runs before the reply.
@@ -26,6 +28,20 @@ pub struct State {
     /// The follow-ups, as `createIssue` got them.
     pub issues: Vec<Value>,
     pub assigned: bool,
+    /// Someone besides the viewer is assigned.
+    pub has_other_assignee: bool,
+    /// The comments that start with this are a stranger's.
+    pub strangers: Option<&'static str>,
+    pub body: String,
+    pub is_pull_request: bool,
+    /// The repository's host, and the host that each call was sent to.
+    pub host: &'static str,
+    pub hosts_asked: Vec<String>,
+    /// The addresses of the sub-issues.
+    pub linked: Vec<String>,
+    /// A shell command to run after the change with this number, from 1.
+    pub after_change: Option<(usize, String)>,
+    pub changes: usize,
     pub column: Option<String>,
     /// Each is spent on the first call of that operation.
     pub faults: Vec<(&'static str, Fault)>,
@@ -42,6 +58,15 @@ pub fn serve(socket: &Path, state: State) -> Arc<Mutex<State>> {
     std::thread::spawn(move || {
         for mut request in server.incoming_requests() {
             let body: Value = serde_json::from_reader(request.as_reader()).unwrap_or_default();
+            let host = request
+                .headers()
+                .iter()
+                .find(|header| header.field.equiv("Host"));
+            shared
+                .lock()
+                .unwrap()
+                .hosts_asked
+                .extend(host.map(|host| host.value.to_string()));
             let (status, reply) = shared.lock().unwrap().respond(request.url(), &body);
             let json = Header::from_bytes("Content-Type", "application/json").unwrap();
             request
@@ -68,7 +93,7 @@ impl State {
             None => url.split('?').next().unwrap().rsplit('/').next().unwrap(),
         };
         self.calls.push(operation.to_owned());
-        let fault = self
+        let mut fault = self
             .faults
             .iter()
             .position(|(name, _)| *name == operation)
@@ -76,6 +101,29 @@ impl State {
         let failure = (502, json!({"message": "Bad gateway"}));
         if let Some(Fault::Refuse) = fault {
             return failure;
+        }
+        if let Some(Fault::RateLimit) = fault {
+            return (
+                403,
+                json!({"message": "You have exceeded a secondary rate limit."}),
+            );
+        }
+        if body["variables"]["input"]["body"]
+            .as_str()
+            .is_some_and(|text| text.chars().count() > 65_536)
+        {
+            return (422, json!({"message": "Body is too long"}));
+        }
+        if operation == "labels"
+            || body["query"]
+                .as_str()
+                .is_some_and(|query| query.contains("mutation"))
+        {
+            self.changes += 1;
+            let due = self
+                .after_change
+                .take_if(|(number, _)| *number == self.changes);
+            fault = fault.or(due.map(|(_, line)| Fault::Run(line)));
         }
         let reply = match operation {
             "issues" => self
@@ -107,11 +155,23 @@ impl State {
         let (variables, input) = (&body["variables"], &body["variables"]["input"]);
         let me = json!({"id": "U_1", "login": "planner"});
         let labels: Vec<Value> = self.labels.iter().map(|name| label(name)).collect();
+        let other = json!({"id": "U_2", "login": "other"});
+        let assignees = Vec::from_iter(
+            self.assigned
+                .then(|| me.clone())
+                .into_iter()
+                .chain(self.has_other_assignee.then_some(other)),
+        );
+        let kind = if self.is_pull_request {
+            "pull"
+        } else {
+            "issues"
+        };
         match operation {
             "IssueByNumber" => json!({"repository": {"hasIssuesEnabled": true, "issue": {
-                "__typename": "Issue", "id": "I_42", "number": 42, "url": "https://github.com/acme/shop/issues/42",
-                "title": "The catch-up stalls", "body": "", "labels": all(&labels[..2]),
-                "comments": self.comments_from(0, &me), "assignees": all(&[me][..usize::from(self.assigned)]),
+                "__typename": "Issue", "id": "I_42", "number": 42, "url": format!("https://{}/acme/shop/{kind}/42", self.host),
+                "title": "The catch-up stalls", "body": self.body, "labels": all(&labels[..2]),
+                "comments": self.comments_from(0, &me), "assignees": all(&assignees),
             }}}),
             "CommentsForIssue" => {
                 let start = variables["endCursor"]
@@ -119,10 +179,28 @@ impl State {
                     .map_or(0, |cursor| cursor.parse().unwrap());
                 json!({"node": {"comments": self.comments_from(start, &json!({"login": "planner"}))}})
             }
-            "RepositoryInfo" => json!({"repository": {
+            "RepositoryInfo" | "IssueRepositoryInfo" => json!({"repository": {
                 "id": "R_1", "name": "shop", "owner": {"login": "acme"}, "hasIssuesEnabled": true, "viewerPermission": "WRITE",
                 "hasWikiEnabled": false, "mergeCommitAllowed": true, "rebaseMergeAllowed": true, "squashMergeAllowed": true,
             }}),
+            "RepositoryLabelList" => {
+                let nodes: Vec<Value> = self
+                    .labels
+                    .iter()
+                    .map(|name| json!({"id": name, "name": name}))
+                    .collect();
+                json!({"repository": {"labels": {"nodes": nodes, "pageInfo": {"hasNextPage": false}}}})
+            }
+            "ReplaceActorsForAssignable" => {
+                self.assigned =
+                    input.to_string().contains("planner") || input.to_string().contains("U_1");
+                json!({"replaceActorsForAssignable": {"__typename": "ReplaceActorsForAssignablePayload"}})
+            }
+            "Link" => {
+                self.linked
+                    .push(variables["url"].as_str().unwrap().to_owned());
+                json!({"addSubIssue": {"issue": {"id": "I_42"}}})
+            }
             "LabelList" => json!({"repository": {"labels": all(&labels)}}),
             "RepositoryResolveMetadataIDs" => {
                 let asked = body["query"]
@@ -138,9 +216,9 @@ impl State {
                 json!({"repository": asked.map(|(alias, rest)| (alias, json!(find(rest)))).collect::<Value>()})
             }
             "RepositoryAssignableUsers" => {
-                json!({"repository": {"assignableUsers": {"nodes": [me], "pageInfo": {"hasNextPage": false}}}})
+                json!({"repository": {"assignableUsers": {"nodes": [me, json!({"id": "U_2", "login": "other"})], "pageInfo": {"hasNextPage": false}}}})
             }
-            "UserCurrent" => json!({"viewer": {"login": "planner"}}),
+            "UserCurrent" | "Viewer" => json!({"viewer": {"login": "planner"}}),
             "CommentCreate" => {
                 self.comments
                     .push(input["body"].as_str().unwrap().to_owned());
@@ -151,7 +229,7 @@ impl State {
                 json!({"createIssue": {"issue": {"id": "I_new", "url": format!("https://github.com/acme/shop/issues/{}", 99 + self.issues.len())}}})
             }
             "IssueUpdate" => {
-                self.assigned = input["assigneeIds"] != json!([]);
+                self.assigned = input["assigneeIds"].to_string().contains("U_1");
                 json!({"updateIssue": {"__typename": "UpdateIssuePayload"}})
             }
             "Board" => json!({
@@ -160,7 +238,13 @@ impl State {
                     "id": "F_1", "options": COLUMNS.map(|name| json!({"id": name.replace(' ', "_"), "name": name})),
                 }}},
             }),
-            "BoardAdd" => json!({"addProjectV2ItemById": {"item": {"id": "PI_1"}}}),
+            "BoardAdd" => {
+                let status = self
+                    .column
+                    .as_ref()
+                    .map(|name| json!({"optionId": name.replace(' ', "_")}));
+                json!({"addProjectV2ItemById": {"item": {"id": "PI_1", "fieldValueByName": status}}})
+            }
             "BoardMove" => {
                 self.column = variables["option"]
                     .as_str()
@@ -173,9 +257,15 @@ impl State {
 
     fn comments_from(&self, start: usize, author: &Value) -> Value {
         let node = |(body, number): (&String, usize)| {
+            let is_own = self.strangers.is_none_or(|start| !body.starts_with(start));
+            let (author, role) = if is_own {
+                (author, "MEMBER")
+            } else {
+                (&json!({"login": "passer-by"}), "NONE")
+            };
             json!({
                 "id": format!("IC_{number}"), "body": body, "url": comment_url(number), "author": author,
-                "authorAssociation": "MEMBER", "isMinimized": false, "viewerDidAuthor": true,
+                "authorAssociation": role, "isMinimized": false, "viewerDidAuthor": is_own,
                 "createdAt": "2026-01-01T00:00:00Z", "includesCreatedEdit": false,
             })
         };

@@ -1,11 +1,12 @@
 //! `plan-issue.sh` through the real `gh`, against a fake GitHub. Run these with `make test-integration`.
 
 mod fake;
+mod with_agent;
 
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use fake::{Fault, State};
-use plankit_tests::thread::{TRIAGE, deadlock, round};
+use plankit_tests::thread::{PANELIST, TRIAGE, deadlock, round};
 use plankit_tests::{Outcome, Project, json};
 
 struct Site {
@@ -26,6 +27,7 @@ impl Site {
                 comments,
                 labels,
                 assigned: true,
+                host: "github.com",
                 ..State::default()
             },
         );
@@ -36,7 +38,10 @@ impl Site {
             )
             .env("GH_CONFIG_DIR", "gh")
             .env("GH_TOKEN", "dummy")
+            .env("GH_ENTERPRISE_TOKEN", "dummy")
             .env("GH_NO_UPDATE_NOTIFIER", "1")
+            .env("GH_TELEMETRY", "0")
+            .script("panelist", PANELIST)
             .env("PLANKIT_PROJECT", "acme/3")
             .env("PLANKIT_RETRY_DELAY", "0");
         Self { project, state }
@@ -233,4 +238,96 @@ fn with_no_project_the_move_is_skipped() {
         .warns("no project is configured");
     let state = site.state();
     assert_eq!((state.column.as_deref(), state.assigned), (None, false));
+}
+
+#[test]
+#[ignore = "needs gh"]
+fn a_report_from_a_stranger_leaves_the_issue_untouched() {
+    let site = Site::with(vec![TRIAGE.to_owned()]);
+    site.state().strangers = Some("## Triage");
+    site.plan("").refuses("--trust passer-by");
+    assert_eq!(site.state().changes, 0);
+    site.plan("--trust passer-by").says("Next: draft");
+}
+
+#[test]
+#[ignore = "needs gh"]
+fn a_pull_request_is_refused() {
+    let site = Site::with(Vec::new());
+    site.state().is_pull_request = true;
+    site.plan("").refuses("is a pull request");
+    assert_eq!(site.state().changes, 0);
+}
+
+#[test]
+#[ignore = "needs gh"]
+fn another_assignee_does_not_bring_a_finished_issue_back() {
+    let site = Site::with(approved());
+    site.state().has_other_assignee = true;
+    site.plan("").succeeds();
+    site.state().column = Some("Blocked".to_owned());
+    site.plan("").prints("Result: done");
+    site.assert_handed_over("Blocked", "## ✅ Converged Plan");
+}
+
+#[test]
+#[ignore = "needs gh"]
+fn an_issue_in_planning_is_not_moved_again() {
+    let site = Site::with(vec![TRIAGE.to_owned()]);
+    site.plan("").succeeds();
+    site.plan("").succeeds();
+    assert_eq!(
+        site.state()
+            .calls
+            .iter()
+            .filter(|call| *call == "BoardMove")
+            .count(),
+        1
+    );
+}
+
+#[test]
+#[ignore = "needs gh"]
+fn every_call_goes_to_the_repositorys_own_host() {
+    let site = Site::with(deadlock());
+    site.state().host = "git.example.test";
+    site.plan("--repo git.example.test/acme/shop").succeeds();
+    site.assert_force_converged();
+    assert!(
+        site.state()
+            .hosts_asked
+            .iter()
+            .all(|host| host == "git.example.test")
+    );
+}
+
+#[test]
+#[ignore = "needs gh"]
+fn a_rate_limit_is_waited_out() {
+    let site = Site::with(deadlock()).failing("IssueCreate", &[Fault::RateLimit, Fault::RateLimit]);
+    site.plan("")
+        .succeeds()
+        .says("waiting 60 s")
+        .says("waiting 120 s");
+    site.assert_force_converged();
+}
+
+#[test]
+#[ignore = "needs gh"]
+fn a_final_plan_that_is_too_long_points_to_its_draft_and_is_saved_whole() {
+    let mut comments = approved();
+    comments[1] += &"A long risk. ".repeat(5020);
+    let site = Site::with(comments);
+    site.plan("--save plan.md").succeeds();
+    assert!(
+        site.state()
+            .comments
+            .last()
+            .unwrap()
+            .contains("issuecomment-2")
+    );
+    assert_eq!(
+        site.project.read("plan.md").matches("A long risk.").count(),
+        5020
+    );
 }

@@ -13,6 +13,9 @@ pub const TRIAGE: &str = "## Triage Report
 **Summary:** An empty archive stops the catch-up.
 ";
 
+/// A shell script that plays every part.
+pub const PANELIST: &str = include_str!("panelist.sh");
+
 pub const APPROVE: &str = "APPROVE";
 pub const MINOR: &str = "REVISE-MINOR";
 pub const MAJOR: &str = "REVISE-MAJOR";

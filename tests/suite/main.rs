@@ -5,6 +5,7 @@ mod failures;
 mod helpers;
 mod limits;
 mod manual;
+mod panel;
 mod plugin;
 mod recipes;
 mod run;

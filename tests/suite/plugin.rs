@@ -5,21 +5,6 @@ use plankit_tests::{Outcome, Project, Value, json, repository};
 
 use crate::{fences, source};
 
-/// Runs a skill's shell blocks in order. `after` gives what the model does after the block that holds some text.
-fn follow(project: &Project, skill: &str, variables: &str, after: &[(&str, &str)]) -> Outcome {
-    let mut script = format!("set -eu\n{variables}\n");
-    for block in fences(&source(&format!("skills/{skill}/SKILL.md")), "sh") {
-        script.push_str(block);
-        script.extend(
-            after
-                .iter()
-                .filter(|(text, _)| block.contains(text))
-                .map(|(_, work)| format!("{work}\n")),
-        );
-    }
-    project.run(&script)
-}
-
 #[test]
 fn the_commands_of_thorough_plan_take_a_task_to_its_summary() {
     let project = Project::with("plan", PLAN).and("pass", PASS);
@@ -101,15 +86,16 @@ fn the_commands_of_plan_issue_ask_for_a_draft_and_find_a_workspace() {
     let thread = plankit_tests::thread::issue(&[plankit_tests::thread::TRIAGE.to_owned()]);
     let project =
         Project::with("thread", thread.to_string()).script("gh", "[ $2 != view ] || cat thread");
-    follow(
-        &project,
-        "plan-issue",
-        "ISSUE=42; export CLAUDE_CODE_SESSION_ID=00000000-0000-4000-8000-000000000007",
-        &[("scratch --issue", "echo $CRITIC_WORKTREE")],
-    )
-    .succeeds()
-    .says("Next: draft (kind: bug-fix")
-    .says("07/plan-42/critic-a\n");
+    let commands = written_out("plan-issue", &[("ISSUE", "42")]).concat();
+    project
+        .env(
+            "CLAUDE_CODE_SESSION_ID",
+            "00000000-0000-4000-8000-000000000007",
+        )
+        .run(&format!("set -e\n{commands}"))
+        .succeeds()
+        .says("Next: draft (kind: bug-fix")
+        .says("07/plan-42/critic-a'");
 }
 
 #[test]

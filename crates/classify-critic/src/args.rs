@@ -66,6 +66,17 @@ Exit status:
 Exit status:
   0 decided, whatever the decision; 2 bad input; 3 I/O failure")]
     Panel(Panel),
+    /// Read the options of plan-issue.sh, and watch over its actions
+    #[command(hide = true, args_override_self = true)]
+    #[command(override_usage = "plan-issue.sh ISSUE|FILE [OPTIONS] [--agent NAME | -- COMMAND...]")]
+    PlanIssue(Box<plankit_issue::Options>),
+    /// Take the exit status of the wrapper's last action, and give its next
+    #[command(hide = true)]
+    NextAction {
+        status: u8,
+        #[command(flatten)]
+        output: Output,
+    },
 }
 
 #[derive(Debug, clap::Args)]
@@ -124,9 +135,9 @@ pub struct Panel {
     /// JSON lists of {number, body}, in which follow-ups filed earlier are found by their keys
     #[arg(long, value_name = "FILE")]
     pub issues: Option<PathBuf>,
-    /// Follow-ups carry the issue's labels that start with this
-    #[arg(long, value_name = "PREFIX", default_value = "crate:")]
-    pub label_prefix: String,
+    /// Follow-ups carry the issue's labels that start with this; by default as in plankit.toml, or crate:
+    #[arg(long, value_name = "PREFIX")]
+    pub label_prefix: Option<String>,
     #[command(flatten)]
     pub output: Output,
 }

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use plankit_cli::{Error, Format, Note, Reply, Result};
-use plankit_review::panel::{Concern, FollowUp, Lens, LensVerdict, Panel, Step};
-use plankit_store::Text;
+use plankit_review::panel::{Concern, FollowUp, Lens, LensVerdict, Lenses, Outcome, Panel, Step};
+use plankit_state::PanelSettings;
+use plankit_store::{Config, Text};
 use serde::{Deserialize, Serialize};
 
 use crate::args;
@@ -17,14 +18,40 @@ struct Decided<'a> {
     status: &'a str,
     verdicts: BTreeMap<&'a str, Option<LensVerdict>>,
     missing: &'a [String],
-    concerns: &'a [Concern],
+    concerns: Vec<ShownConcern<'a>>,
     follow_ups: &'a [FollowUp],
     /// The index of the first follow-up that is still to be filed.
     unfiled: Option<usize>,
     comment: Option<String>,
     instruction: String,
-    /// Whether anyone is assigned, if the thread says.
+    /// Whether the reader is assigned, or anyone if the thread does not show who reads it.
     assigned: Option<bool>,
+}
+
+/// A concern, under the project's name for its lens.
+#[derive(Serialize)]
+struct ShownConcern<'a> {
+    id: &'a str,
+    lens: &'a str,
+    round: u32,
+    text: &'a str,
+    outcome: Option<Outcome>,
+    reason: Option<&'a str>,
+    url: Option<&'a str>,
+}
+
+impl<'a> ShownConcern<'a> {
+    fn of(concern: &'a Concern, lenses: &'a Lenses) -> Self {
+        Self {
+            id: &concern.id,
+            lens: lenses.name(concern.lens),
+            round: concern.round,
+            text: &concern.text,
+            outcome: concern.outcome,
+            reason: concern.reason.as_deref(),
+            url: concern.url.as_deref(),
+        }
+    }
 }
 
 #[derive(Deserialize)]
@@ -36,11 +63,13 @@ struct Issue {
 pub fn run(args: &args::Panel) -> Result<Reply> {
     let text = plankit_cli::read(args.thread.as_deref())?;
     let thread = plankit_state::thread(&text)?;
-    let panel = Panel::of(&thread, &args.trust, args.retried);
-    let is_carried =
-        |label: &&str| !args.label_prefix.is_empty() && label.starts_with(&args.label_prefix);
-    let mut follow_ups = panel.follow_ups(&thread.labels().filter(is_carried).collect::<Vec<_>>());
-
+    let settings = PanelSettings::of(
+        &Config::find(Path::new("."))?,
+        args.label_prefix.as_deref(),
+        &[],
+    )?;
+    let panel = Panel::with_lenses(&thread, &args.trust, args.retried, &settings.lenses);
+    let mut follow_ups = panel.follow_ups(&settings.carried_labels(&thread));
     let issues = args
         .issues
         .as_deref()
@@ -82,17 +111,18 @@ pub fn run(args: &args::Panel) -> Result<Reply> {
             .zip(panel.verdicts)
             .collect(),
         missing: &panel.missing,
-        concerns: &panel.concerns,
+        concerns: panel
+            .concerns
+            .iter()
+            .map(|concern| ShownConcern::of(concern, &settings.lenses))
+            .collect(),
         follow_ups: &follow_ups,
         unfiled: follow_ups
             .iter()
             .position(|follow_up| follow_up.number.is_none()),
         comment: panel.comment(&follow_ups),
         instruction: panel.instruction(),
-        assigned: thread
-            .assignees
-            .as_ref()
-            .map(|assignees| !assignees.is_empty()),
+        assigned: thread.is_assigned(thread.viewer()),
     };
     let mut warnings: Vec<Note> = text
         .warning

@@ -15,10 +15,12 @@
 
 pub mod claims;
 mod codebase;
+mod panel;
 pub mod profiles;
 mod rounds;
 
 pub use codebase::drift;
+pub use panel::PanelSettings;
 use plankit_review::panel::Thread;
 use plankit_store::{Result, Text};
 pub use rounds::{Rounds, findings_on_plan};

@@ -35,6 +35,7 @@ pub struct Config {
     #[serde(deserialize_with = "duration")]
     pub timeout: Option<u64>,
     pub profiles: Profiles,
+    pub panel: PanelTable,
     roles: BTreeMap<Role, RoleTable>,
     agents: BTreeMap<String, AgentTable>,
 }
@@ -60,6 +61,21 @@ pub struct ProfileTable {
     pub critic: Option<String>,
     #[serde(alias = "reviser")]
     pub revise: Option<String>,
+}
+
+/// The settings of the three critics.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct PanelTable {
+    /// The names of the lenses A, B and C.
+    pub lenses: Option<Vec<String>>,
+    /// What each lens looks for, by its name.
+    pub briefs: BTreeMap<String, String>,
+    /// Where the reference implementation is.
+    pub reference: Option<String>,
+    pub parity_paths: Option<Vec<String>>,
+    pub label_prefix: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]

@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use clap::Parser;
 use plankit_cli::Output;
-use plankit_review::panel::PARITY_PATHS;
 
 /// Size a task, and choose how it is planned.
 ///
@@ -39,17 +38,12 @@ pub struct Args {
         help_heading = "Handoff"
     )]
     pub trust: Vec<String>,
-    /// A folder whose changes are parity-critical; may be repeated
-    #[arg(long, value_name = "PREFIX", default_values = PARITY_PATHS, help_heading = "Handoff")]
+    /// A folder whose changes are parity-critical, in place of those in plankit.toml; may be repeated
+    #[arg(long, value_name = "PREFIX", help_heading = "Handoff")]
     pub parity_path: Vec<String>,
-    /// What starts the label that names the crate
-    #[arg(
-        long,
-        value_name = "PREFIX",
-        default_value = "crate:",
-        help_heading = "Handoff"
-    )]
-    pub label_prefix: String,
+    /// What starts the label that names the crate; by default as in plankit.toml, or crate:
+    #[arg(long, value_name = "PREFIX", help_heading = "Handoff")]
+    pub label_prefix: Option<String>,
     #[command(flatten)]
     pub output: Output,
 }

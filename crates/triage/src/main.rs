@@ -10,6 +10,7 @@ use plankit_cli::{Error, Note, Reply, Result, is_stdin};
 use plankit_review::panel::Handoff;
 use plankit_review::{Gates, Profile};
 use plankit_size::{Files, Request, Stage};
+use plankit_state::PanelSettings;
 use plankit_state::profiles::{self, Models};
 use plankit_store::{Config, TaskName};
 use serde::Serialize;
@@ -116,11 +117,13 @@ fn triage(args: &Args) -> Result<Reply> {
 fn handoff(args: &Args, path: &Path) -> Result<Reply> {
     let text = plankit_cli::read(Some(path))?;
     let mut warnings = Vec::from_iter(text.warning.clone());
+    let config = Config::find(Path::new("."))?;
+    let settings = PanelSettings::of(&config, args.label_prefix.as_deref(), &args.parity_path)?;
     let handoff = Handoff::check(
         &plankit_state::thread(&text)?,
         &args.trust,
-        &args.parity_path,
-        &args.label_prefix,
+        &settings.parity_paths,
+        &settings.label_prefix,
         &mut warnings,
     );
     let markdown = |handoff: &Handoff| {

@@ -236,28 +236,30 @@ fn cited_id<'t>(tag: &'t str, summary: &'t str, cited: &'t str) -> Option<&'t st
         .find(is_id)
 }
 
-/// A refutation's first bullet or sentence.
+/// All that a refutation says beside its outcome, but for folded details.
 pub(super) fn reason(post: &Post) -> Option<String> {
     let is_label = |line: &&Line| {
         line.field().is_some_and(|field| {
             matches!(&*field.name, "outcome" | "concern") || field.value.is_empty()
         })
     };
-    let mut lines = post.doc.prose().filter(|line| {
+    let shown = post
+        .doc
+        .prose()
+        .take_while(|line| !line.content.starts_with("<details"));
+    let lines = shown.filter(|line| {
         (line.is_item() || line.kind == Kind::Text)
             && line.content != post.heading
             && !is_label(line)
     });
+    let whole = lines.map(Line::text).collect::<Vec<_>>().join(" ");
     let on_outcome = || {
         post.value("outcome")?
             .split_once(['—', '–', ':', '('])
             .map(|(_, why)| why.trim_end_matches(')'))
     };
-    lines
-        .clone()
-        .find(|line| line.is_item())
-        .or(lines.next())
-        .map(Line::text)
+    Some(whole.as_str())
+        .filter(|whole| !whole.is_empty())
         .or_else(on_outcome)
         .map(inline::one_line)
 }

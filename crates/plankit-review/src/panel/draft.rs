@@ -1,7 +1,7 @@
 //! A plan's draft, as the named parts that the final comment repeats.
 
 use plankit_markdown::inline::{self, Wording};
-use plankit_markdown::{Line, Zone};
+use plankit_markdown::{Document, Line, Zone};
 
 use super::post::Post;
 
@@ -14,6 +14,7 @@ const PARTS: &[(&str, &[&str])] = &[
     ("Test plan", &["test plan"]),
     ("Parity considerations", &["parity considerations"]),
     ("Risks", &["risks"]),
+    ("Pieces", &["sub issues to file", "subissues to file"]),
     (
         "Sub-issues",
         &[
@@ -29,29 +30,64 @@ const PARTS: &[(&str, &[&str])] = &[
 pub(super) struct Draft {
     /// What stands before the first label.
     pub lead: String,
+    /// The tasks, from the heading of the first.
+    pub tasks: String,
+    pub whole: String,
+    pub url: Option<String>,
     parts: Vec<(&'static str, String)>,
 }
 
 impl Draft {
     pub fn read(post: &Post) -> Self {
-        let mut draft = Self::default();
-        for line in post
+        let mut draft = Self {
+            whole: post.comment.body.clone(),
+            url: post.comment.url.clone(),
+            ..Self::default()
+        };
+        let last_task = post.doc.lines.iter().rposition(starts_task);
+        let below_heading = post
             .doc
             .lines
             .iter()
             .skip_while(|line| line.content != post.heading)
-            .skip(1)
-        {
-            match draft.starts_part(line) {
-                Some((name, value)) => draft.parts.push((name, format!("{value}\n"))),
-                None => draft
-                    .parts
-                    .last_mut()
-                    .map_or(&mut draft.lead, |(_, text)| text)
-                    .extend([line.raw, "\n"]),
+            .skip(1);
+        let mut is_in_tasks = false;
+        for line in below_heading {
+            is_in_tasks |= starts_task(line);
+            // A label between two tasks belongs to the first of them.
+            let may_start_part =
+                !is_in_tasks || (line.indent == 0 && Some(line.index()) > last_task);
+            if let Some((name, value)) = draft.starts_part(line).filter(|_| may_start_part) {
+                draft.parts.push((name, format!("{value}\n")));
+                is_in_tasks = false;
+                continue;
             }
+            if is_tasks_label(line) {
+                continue;
+            }
+            let text = match draft.parts.last_mut() {
+                _ if is_in_tasks => &mut draft.tasks,
+                Some((_, text)) => text,
+                None => &mut draft.lead,
+            };
+            text.extend([line.raw, "\n"]);
         }
         draft
+    }
+
+    /// The outermost bullets of a part.
+    pub fn bullets(&self, name: &str) -> Vec<String> {
+        let doc = Document::parse(self.part(name).unwrap_or_default());
+        let mut bullets: Vec<String> = Vec::new();
+        for line in doc.prose().filter(|line| !line.content.is_empty()) {
+            match bullets.last_mut() {
+                _ if line.is_item() && line.indent < 2 => bullets.push(line.text().to_owned()),
+                Some(last) => last.extend([" ", line.text()]),
+                None => {}
+            }
+        }
+        bullets.retain(|text| !matches!(&*inline::label(text), "" | "none" | "n a"));
+        bullets
     }
 
     fn starts_part<'t>(&self, line: &Line<'t>) -> Option<(&'static str, &'t str)> {
@@ -109,4 +145,18 @@ impl Draft {
             is_filled(value)
         }
     }
+}
+
+/// Whether the line heads the list of tasks, or one of them.
+fn starts_task(line: &Line) -> bool {
+    let label = inline::label(line.content);
+    let number = label
+        .strip_prefix("task ")
+        .filter(|_| line.heading().is_some());
+    is_tasks_label(line)
+        || (line.is_prose() && number.is_some_and(|number| number.starts_with(char::is_numeric)))
+}
+
+fn is_tasks_label(line: &Line) -> bool {
+    line.is_prose() && !line.is_item() && inline::label(line.content) == "tasks"
 }

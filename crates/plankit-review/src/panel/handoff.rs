@@ -4,8 +4,8 @@ use plankit_markdown::Note;
 use plankit_markdown::inline::{self, Wording};
 use serde::Serialize;
 
-use super::Thread;
 use super::post::{Post, Topic};
+use super::{Lenses, Thread};
 
 /// The workflow's own parity-critical folders.
 pub const PARITY_PATHS: [&str; 5] = [
@@ -53,7 +53,7 @@ impl Handoff {
         label_prefix: &str,
         warnings: &mut Vec<Note>,
     ) -> Self {
-        let posts = thread.posts(trusted, warnings);
+        let posts = thread.posts(trusted, &Lenses::default(), warnings);
         let report = posts.first().filter(|post| post.topic == Topic::Triage);
         let mut reasons = Vec::new();
         match report

@@ -4,7 +4,9 @@
 
 mod concern;
 mod draft;
+mod follow_up;
 mod handoff;
+mod lens;
 mod policy;
 mod post;
 mod render;
@@ -12,8 +14,9 @@ mod round;
 mod thread;
 
 pub use concern::{Concern, Outcome};
+pub use follow_up::FollowUp;
 pub use handoff::{Handoff, PARITY_PATHS};
+pub use lens::{Lens, Lenses};
 pub use policy::{Panel, Step};
-pub use post::{Lens, LensVerdict};
-pub use render::FollowUp;
+pub use post::{LensVerdict, Topic};
 pub use thread::{Comment, Thread};

@@ -1,13 +1,15 @@
 //! From a thread to the next step.
 
+use std::collections::HashSet;
+
 use plankit_markdown::Note;
 use serde::Serialize;
 
 use super::concern::{Concern, Outcome};
 use super::draft::Draft;
-use super::post::{Post, Topic};
+use super::post::Topic;
 use super::round::Round;
-use super::{Lens, LensVerdict, Thread, handoff};
+use super::{Lens, LensVerdict, Lenses, Thread, handoff};
 
 const LAST_ROUND: u32 = 2;
 
@@ -53,13 +55,34 @@ pub struct Panel {
     pub(super) draft: Draft,
     pub(super) kind: Option<String>,
     pub(super) issue: Option<u64>,
+    pub(super) lenses: Lenses,
+    /// The comment that ended the planning.
+    pub(super) final_comment: Option<String>,
 }
 
 impl Panel {
     /// `retried` says that whatever is missing has had its one retry.
     pub fn of(thread: &Thread, trusted: &[String], retried: bool) -> Self {
+        Self::with_lenses(thread, trusted, retried, &Lenses::default())
+    }
+
+    /// The same, for a project that has chosen its lenses.
+    pub fn with_lenses(
+        thread: &Thread,
+        trusted: &[String],
+        retried: bool,
+        lenses: &Lenses,
+    ) -> Self {
         let mut warnings = Vec::new();
-        let mut posts = thread.posts(trusted, &mut warnings);
+        let mut posts = thread.posts(trusted, lenses, &mut warnings);
+        for post in posts
+            .iter()
+            .filter(|post| post.topic == Topic::UnknownCritic)
+        {
+            warnings.push(post.note(&format!(
+                "ignored, since it is from an unknown lens; this panel has {lenses}"
+            )));
+        }
         posts.retain(|post| {
             let is_extra =
                 matches!(post.topic, Topic::Draft(round) if !(1..=LAST_ROUND).contains(&round));
@@ -92,19 +115,28 @@ impl Panel {
             draft: draft.map(|at| Draft::read(&posts[at])).unwrap_or_default(),
             kind: report.and_then(handoff::kind),
             issue: thread.number,
+            lenses: lenses.clone(),
+            final_comment: last(Topic::Final).map(|at| posts[at].comment.body.clone()),
         };
         if let Some(at) = draft {
             if let Some(first) = last(Topic::Draft(1)).filter(|&first| first < at) {
-                panel.refuted_earlier = Round::read(&posts[first..at], 1, &mut Vec::new()).concerns;
+                let earlier = Round::read(&posts[first..at], 1, lenses, &mut Vec::new());
+                (panel.refuted_earlier, panel.minor) = (earlier.concerns, earlier.minor);
                 panel
                     .refuted_earlier
                     .retain(|concern| concern.outcome == Some(Outcome::Refuted));
             }
-            let current = Round::read(&posts[at..], round, &mut panel.warnings);
-            (panel.verdicts, panel.concerns, panel.minor) =
-                (current.verdicts, current.concerns, current.minor);
+            let current = Round::read(&posts[at..], round, lenses, &mut panel.warnings);
+            (panel.verdicts, panel.concerns) = (current.verdicts, current.concerns);
+            let repeated: HashSet<_> = current.minor.iter().collect();
+            panel.minor.retain(|item| !repeated.contains(item));
+            panel.minor.extend(current.minor);
             panel.step = panel.settle(retried);
-            panel.warn_of_missing_tests(&posts[at]);
+            panel.warnings.extend(
+                panel
+                    .missing_tests()
+                    .map(|message| posts[at].note(&message)),
+            );
         }
         // A lens that answers after the issue was blocked for its silence unblocks it.
         let last_verdict = posts
@@ -143,7 +175,10 @@ impl Panel {
         }
         for lens in silent {
             self.verdicts[lens as usize] = Some(LensVerdict::ReviseMajor);
-            let text = format!("The {lens} critic gave no verdict, even on a retry");
+            let text = format!(
+                "The {} critic gave no verdict, even on a retry",
+                self.lenses.name(lens)
+            );
             self.concerns
                 .push(Concern::new(lens, 1, self.round, text, None));
         }
@@ -166,22 +201,31 @@ impl Panel {
         }
     }
 
-    pub(super) fn standing(&self) -> impl Iterator<Item = &Concern> {
+    /// The concerns that no refutation removed.
+    pub fn standing(&self) -> impl Iterator<Item = &Concern> {
         self.concerns
             .iter()
             .filter(|concern| concern.outcome == Some(Outcome::Stands))
     }
 
-    fn warn_of_missing_tests(&mut self, draft: &Post) {
-        let (name, label) = match self.kind.as_deref() {
-            Some("bug-fix") => ("Regression tests", "regression test*"),
-            Some("feature") => ("New coverage", "new coverage"),
-            _ => return,
+    /// The minor items of both rounds.
+    pub fn minor_items(&self) -> &[(Lens, String)] {
+        &self.minor
+    }
+
+    /// The latest draft, as it was posted.
+    pub fn draft_text(&self) -> &str {
+        &self.draft.whole
+    }
+
+    /// A sentence on the tests that the draft lacks for its kind of change.
+    pub fn missing_tests(&self) -> Option<String> {
+        let (name, label) = match self.kind.as_deref()? {
+            "bug-fix" => ("Regression tests", "regression test*"),
+            "feature" => ("New coverage", "new coverage"),
+            _ => return None,
         };
-        if !self.draft.lists(label) {
-            self.warnings.push(draft.note(&format!(
-                "this kind of change needs a {name} list in its Test plan; add one"
-            )));
-        }
+        (!self.draft.lists(label))
+            .then(|| format!("this kind of change needs a {name} list in its Test plan; add one"))
     }
 }

@@ -6,42 +6,9 @@ use plankit_markdown::inline::{self, Wording};
 use plankit_markdown::{Document, Field, Kind, Line, Note, Zone};
 use serde::Serialize;
 
-use super::Comment;
+use super::{Comment, Lens, Lenses};
 use crate::hedge::is_hedged;
 use crate::sections::named_round;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Lens {
-    Correctness,
-    Parity,
-    Scope,
-}
-
-impl Lens {
-    pub const ALL: [Self; 3] = [Self::Correctness, Self::Parity, Self::Scope];
-
-    /// The critic's letter.
-    pub fn letter(self) -> &'static str {
-        ["A", "B", "C"][self as usize]
-    }
-
-    /// The lens that a label names first, by letter or by name.
-    fn named(label: &str) -> Option<Self> {
-        let is_named = |word: &str, lens: &Self| {
-            word.eq_ignore_ascii_case(lens.letter()) || word == lens.to_string()
-        };
-        inline::words(label)
-            .take(3)
-            .find_map(|word| Self::ALL.into_iter().find(|lens| is_named(word, lens)))
-    }
-}
-
-impl fmt::Display for Lens {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.serialize(f)
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "SCREAMING-KEBAB-CASE")]
@@ -57,13 +24,17 @@ impl fmt::Display for LensVerdict {
     }
 }
 
+/// What one of the workflow's comments is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Topic {
+#[non_exhaustive]
+pub enum Topic {
     Triage,
     ImplementationNotes,
     Disagreement,
     Draft(u32),
     Critic(Lens),
+    /// A verdict from a lens that is not on the panel.
+    UnknownCritic,
     Refute(Option<Lens>),
     ScopeMismatch,
     Blocked,
@@ -80,40 +51,68 @@ pub(super) struct Post<'t> {
     number: usize,
 }
 
-pub(super) fn topic(heading: &str) -> Option<Topic> {
-    let lower = inline::prefix(heading, 200).to_lowercase();
-    let words: Vec<&str> = inline::words(&lower).collect();
-    let round = named_round(heading);
-    let after = |word: &str| lower.split_once(word).map_or("", |(_, rest)| rest);
-    match words[..] {
-        ["triage", "report", ..] => Some(Topic::Triage),
-        ["implementation", "notes"] => Some(Topic::ImplementationNotes),
-        ["plan", "triage", "disagreement", ..] => Some(Topic::Disagreement),
-        ["plan", "draft", ..] => Some(Topic::Draft(round.unwrap_or(1))),
-        ["plan", "revised", ..] | ["revised", "plan", ..] => Some(Topic::Draft(round.unwrap_or(2))),
-        ["critic", ..] => Lens::named(after("critic")).map(Topic::Critic),
-        ["refute", ..] => Some(Topic::Refute(Lens::named(
-            after("refute")
-                .trim_start_matches([':', ' '])
-                .split(':')
-                .next()
-                .unwrap_or_default(),
-        ))),
-        ["plan", "scope", "mismatch", ..] => Some(Topic::ScopeMismatch),
-        ["plan", "blocked", ..] => Some(Topic::Blocked),
-        ["converged", "plan", ..] | ["plan", "force", "converged", ..] if !lower.contains('?') => {
-            Some(Topic::Final)
+impl Topic {
+    /// The topic of a comment with this heading.
+    pub fn of(heading: &str, lenses: &Lenses) -> Option<Self> {
+        let lower = inline::prefix(heading, 200).to_lowercase();
+        let words: Vec<&str> = inline::words(&lower).collect();
+        let round = named_round(heading);
+        let after = |word: &str| lower.split_once(word).map_or("", |(_, rest)| rest);
+        match words[..] {
+            ["triage", "report", ..] => Some(Topic::Triage),
+            ["implementation", "notes"] => Some(Topic::ImplementationNotes),
+            ["plan", "triage", "disagreement", ..] => Some(Topic::Disagreement),
+            ["plan", "draft", ..] => Some(Topic::Draft(round.unwrap_or(1))),
+            ["plan", "revised", ..] | ["revised", "plan", ..] => {
+                Some(Topic::Draft(round.unwrap_or(2)))
+            }
+            ["critic", ..] => critic(after("critic"), lenses),
+            ["refute", ..] => Some(Topic::Refute(
+                lenses.named(
+                    after("refute")
+                        .trim_start_matches([':', ' '])
+                        .split(':')
+                        .next()
+                        .unwrap_or_default(),
+                ),
+            )),
+            ["plan", "scope", "mismatch", ..] => Some(Topic::ScopeMismatch),
+            ["plan", "blocked", ..] => Some(Topic::Blocked),
+            ["converged", "plan", ..] | ["plan", "force", "converged", ..]
+                if !lower.contains('?') =>
+            {
+                Some(Topic::Final)
+            }
+            _ => None,
         }
-        _ => None,
     }
 }
 
+/// `label` is what follows the word "critic". A heading such as "Critic feedback" is no verdict.
+fn critic(label: &str, lenses: &Lenses) -> Option<Topic> {
+    if let Some(lens) = lenses.named(label).filter(|_| !lenses.is_stranger(label)) {
+        return Some(Topic::Critic(lens));
+    }
+    let has_letter = inline::words(label)
+        .next()
+        .is_some_and(|word| word.len() == 1);
+    (has_letter || label.trim_start().starts_with('(') || lenses.is_stranger(label))
+        .then_some(Topic::UnknownCritic)
+}
+
 impl<'t> Post<'t> {
-    pub fn read(comment: &'t Comment, number: usize, warnings: &mut Vec<Note>) -> Option<Self> {
+    pub fn read(
+        comment: &'t Comment,
+        number: usize,
+        lenses: &Lenses,
+        warnings: &mut Vec<Note>,
+    ) -> Option<Self> {
         let doc = Document::parse(&comment.body);
         if doc.prose().all(|line| line.kind == Kind::Blank) {
             let is_fenced = doc.lines.iter().any(|line| {
-                line.zone == Zone::Code && line.heading().is_some() && topic(line.content).is_some()
+                line.zone == Zone::Code
+                    && line.heading().is_some()
+                    && Topic::of(line.content, lenses).is_some()
             });
             let message = format!(
                 "comment {number}: ignored, since all of it stands in a code fence; post it without"
@@ -129,7 +128,7 @@ impl<'t> Post<'t> {
             .find(|line| line.heading().is_some() || is_bold(line))?
             .content;
         Some(Self {
-            topic: topic(heading)?,
+            topic: Topic::of(heading, lenses)?,
             heading,
             doc,
             comment,
@@ -199,9 +198,11 @@ impl<'t> Post<'t> {
     }
 
     /// Whether the heading pairs one critic's letter with another's lens.
-    pub fn mixes_lenses(&self) -> bool {
+    pub fn mixes_lenses(&self, lenses: &Lenses) -> bool {
         let label = inline::prefix(self.heading, 200).to_lowercase();
-        let mut named = inline::words(&label).take(3).filter_map(Lens::named);
+        let mut named = inline::words(&label)
+            .take(3)
+            .filter_map(|word| lenses.named(word));
         named
             .next()
             .is_some_and(|first| named.any(|other| other != first))

@@ -1,84 +1,33 @@
-//! The comments and follow-up issues that a panel's decision calls for.
+//! The comments that a panel's decision calls for.
 
 use std::collections::HashMap;
 
-use plankit_markdown::inline::{one_line, shorten};
-use serde::Serialize;
+use plankit_markdown::inline::{self, one_line, shorten};
 
-use super::{Concern, Lens, Outcome, Panel, Step};
+use super::follow_up::summary;
+use super::{Concern, FollowUp, Lens, Outcome, Panel, Step};
 
-const LABELS: [&str; 3] = ["follow-up", "force-converge", "plan-residual"];
-const LONGEST_TITLE: usize = 80;
+/// The parts of a draft that the final comment repeats, in their order.
+const REPEATED: [&str; 7] = [
+    "Summary",
+    "Files to modify",
+    "Approach",
+    "Kind",
+    "Test plan",
+    "Parity considerations",
+    "Risks",
+];
+const REFUTED: &str = "Refuted concerns (raised REVISE-MAJOR, dropped by the refute pass)";
+const RESIDUAL: &str =
+    "Residual disagreements (followed up as separate issues — `/do` MAY treat these as advisory)";
+const TOO_LONG: &str = "The plan is too long to repeat here. It is the last draft above";
 
-#[derive(Clone, Debug, Serialize)]
-pub struct FollowUp {
-    /// The concern's id.
-    pub concern: String,
-    /// Stands in the body, so that a second run finds the issue and does not file it again.
-    pub key: String,
-    pub title: String,
-    pub body: String,
-    pub labels: Vec<String>,
-    /// The issue, once it is filed.
-    pub number: Option<u64>,
-}
+/// The number of each issue that is filed, by its concern.
+type Numbers<'f> = HashMap<&'f str, u64>;
 
 impl Panel {
-    /// One follow-up for each concern that stands at the cap, carrying the `carried` labels too.
-    pub fn follow_ups(&self, carried: &[&str]) -> Vec<FollowUp> {
-        let follow_up = |concern: &Concern| {
-            let Concern {
-                id,
-                lens,
-                text,
-                url,
-                ..
-            } = concern;
-            let key = format!(
-                "plankit-follow-up:{}:{id}:{:08x}",
-                self.issue.unwrap_or(0),
-                digest(text)
-            );
-            let parent = self
-                .issue
-                .map_or("the".to_owned(), |number| format!("issue #{number}"));
-            let link = url
-                .as_ref()
-                .map(|url| format!("\nLink: {}\n", one_line(url)))
-                .unwrap_or_default();
-            let body = format!(
-                "Follow-up from {parent} plan, which was force-converged with this concern still open.\n\n\
-                 ## Source\n\nCritic: {lens:?}\nRound: 2\nVerdict: REVISE-MAJOR\n{link}\n\
-                 ## Concern detail\n\n> {}\n\n\
-                 ## Why this is a follow-up, not a plan block\n\n\
-                 Planning stops after two rounds, and the critics had not agreed by then. The plan went ahead, and the \
-                 disagreement is kept here for an operator to decide:\n\n\
-                 - If the concern is mistaken or does not block, close this issue.\n\
-                 - If it is real, deal with it in a later pull request.\n\
-                 - If it changes the approach, comment `## Review: Reset` on the plan's pull request and plan again.\n\n\
-                 <!-- {key} -->\n",
-                one_line(text)
-            );
-            let title = shorten(&format!("{lens}: {}", summary(text)), LONGEST_TITLE);
-            let labels = LABELS
-                .iter()
-                .chain(carried)
-                .map(|&label| label.to_owned())
-                .collect();
-            FollowUp {
-                concern: id.clone(),
-                key,
-                title,
-                body,
-                labels,
-                number: None,
-            }
-        };
-        self.standing()
-            .filter(|_| self.step == Step::ForceConverge)
-            .map(follow_up)
-            .collect()
-    }
+    /// The most characters that GitHub takes in a comment.
+    pub const LONGEST_COMMENT: usize = 65_536;
 
     /// The comment to post, if the decision calls for one.
     pub fn comment(&self, follow_ups: &[FollowUp]) -> Option<String> {
@@ -92,37 +41,37 @@ impl Panel {
         }
     }
 
+    /// The heading of a lens's verdict in this round.
+    pub fn heading_of(&self, lens: Lens) -> String {
+        format!(
+            "## 🔍 Critic {} ({}) — Round {}",
+            lens.letter(),
+            self.lenses.name(lens),
+            self.round
+        )
+    }
+
     /// What has to be written next, for the model that writes it.
     pub fn instruction(&self) -> String {
-        let round = self.round;
-        let list = |concerns: &mut dyn Iterator<Item = &Concern>| -> String {
-            concerns
-                .map(|Concern { id, lens, text, .. }| {
-                    format!("\n- {id} ({lens}): {}", one_line(text))
-                })
-                .collect()
-        };
         match self.step {
             Step::Draft => "Write the draft, headed `## 📝 Plan Draft (Round 1)`.".to_owned(),
             Step::Critique => {
                 let silent = Lens::ALL.into_iter().filter(|&lens| self.verdicts[lens as usize].is_none());
-                let headings: String = silent
-                    .map(|lens| format!("\n- `## 🔍 Critic {} ({lens}) — Round {round}`", lens.letter()))
-                    .collect();
+                let headings = bullets(silent.map(|lens| format!("`{}`", self.heading_of(lens))));
                 format!("Write each of these verdicts as a comment of its own:{headings}")
             }
             Step::Refute => format!(
                 "Try to refute each concern in a comment of its own, headed `## 🥊 Refute — LENS: ID summary`:{}",
-                list(&mut self.concerns.iter().filter(|concern| concern.outcome.is_none()))
+                self.listed(self.concerns.iter().filter(|concern| concern.outcome.is_none()))
             ),
             Step::Revise => format!(
                 "Write `## 📝 Plan Revised (Round 2)`, answering these concerns alone:{}",
-                list(&mut self.standing())
+                self.listed(self.standing())
             ),
             Step::Converge => "Post the final plan.".to_owned(),
             Step::ForceConverge => format!(
                 "File a follow-up for each of these, pass its number with --filed, and then post the final plan:{}",
-                list(&mut self.standing())
+                self.listed(self.standing())
             ),
             Step::Blocked => {
                 "The issue is blocked, as its last Scope Mismatch or Blocked comment says; a person must decide."
@@ -132,124 +81,199 @@ impl Panel {
         }
     }
 
-    fn final_plan(&self, follow_ups: &[FollowUp]) -> String {
-        let is_forced = self.step == Step::ForceConverge;
-        let heading = if is_forced {
-            "## ⚠️ Plan: Force-Converged (Round 2 Cap)"
-        } else {
-            "## ✅ Converged Plan"
-        };
-        let mut blocks = vec![heading.to_owned(), self.draft.lead.trim().to_owned()];
-        let mut field = |name: &str, text: Option<&str>| {
-            blocks.extend(text.filter(|text| !text.is_empty()).map(|text| {
-                format!(
-                    "**{name}:**{}{text}",
-                    if text.starts_with('\n') { "" } else { " " }
-                )
-            }));
-        };
-        for name in [
-            "Summary",
-            "Files to modify",
-            "Approach",
-            "Kind",
-            "Test plan",
-            "Parity considerations",
-            "Risks",
-        ] {
-            let from_triage = self.kind.as_deref().filter(|_| name == "Kind");
-            field(name, from_triage.or(self.draft.part(name)));
+    /// The final comment as a plan file. A draft with no tasks of its own becomes one task.
+    pub fn plan_file(&self) -> Option<String> {
+        let comment = self.final_comment.as_ref()?.replace("\r\n", "\n");
+        let (heading, rest) = comment
+            .trim_start()
+            .split_once('\n')
+            .unwrap_or((&comment, ""));
+        let mut blocks = vec![
+            format!("# {}", inline::undecorated(heading)),
+            rest.to_owned(),
+        ];
+        let is_abridged = rest.contains(TOO_LONG);
+        if is_abridged {
+            blocks.extend(self.repeated_parts());
         }
-        let minor: String = self
-            .minor
-            .iter()
-            .map(|(lens, text)| format!("\n- {lens}: {}", one_line(text)))
-            .collect();
-        field(
-            "Minor items to consider during implementation",
-            Some(if minor.is_empty() { "none" } else { &minor }),
-        );
+        if is_abridged
+            || self.draft.tasks.is_empty()
+            || !rest.contains(self.draft.tasks.lines().next().unwrap_or_default())
+        {
+            blocks.push(self.tasks().unwrap_or_else(|| self.only_task()));
+        }
+        Some(joined(blocks))
+    }
 
-        let quoted = |concern: &Concern| {
-            format!(
-                "\n- {} `{}`",
-                concern.lens,
-                shorten(&summary(&concern.text), 160).replace('`', "")
-            )
-        };
-        let refuted: Vec<&Concern> = self
-            .refuted_earlier
-            .iter()
-            .chain(&self.concerns)
-            .filter(|concern| concern.outcome == Some(Outcome::Refuted))
-            .collect();
-        let refutation = |concern: &&Concern| {
-            format!(
-                "{} — refuted: {}",
-                quoted(concern),
-                concern.reason.as_deref().unwrap_or("no reason given")
-            )
-        };
-        field(
-            "Refuted concerns (raised REVISE-MAJOR, dropped by the refute pass)",
-            Some(&refuted.iter().map(refutation).collect::<String>()),
+    /// What [`Self::plan_file`] would take from the latest draft, if that has tasks.
+    pub fn draft_as_plan(&self) -> Option<String> {
+        Some(joined(
+            self.repeated_parts().into_iter().chain([self.tasks()?]),
+        ))
+    }
+
+    fn only_task(&self) -> String {
+        let title = one_line(
+            self.draft
+                .part("Summary")
+                .unwrap_or("Carry out the plan above"),
         );
-        let numbers: HashMap<&str, u64> = follow_ups
+        let files = bullets(self.draft.bullets("Files to modify").into_iter());
+        let files = if files.is_empty() {
+            files
+        } else {
+            format!("**Files:**{files}\n\n")
+        };
+        format!(
+            "## Tasks\n\n### Task 1: {title}\n\n{files}- [ ] Follow the approach above. Done when: its tests pass."
+        )
+    }
+
+    fn tasks(&self) -> Option<String> {
+        (!self.draft.tasks.is_empty()).then(|| format!("## Tasks\n\n{}", self.draft.tasks))
+    }
+
+    fn listed<'c>(&self, concerns: impl Iterator<Item = &'c Concern>) -> String {
+        bullets(concerns.map(|concern| {
+            format!(
+                "{} ({}): {}",
+                concern.id,
+                self.lenses.name(concern.lens),
+                one_line(&concern.text)
+            )
+        }))
+    }
+
+    fn final_plan(&self, follow_ups: &[FollowUp]) -> String {
+        let heading = match self.step {
+            Step::ForceConverge => "## ⚠️ Plan: Force-Converged (Round 2 Cap)",
+            _ => "## ✅ Converged Plan",
+        };
+        let filed = follow_ups
             .iter()
-            .filter_map(|issue| Some((&*issue.concern, issue.number?)))
-            .collect();
-        let residual = |concern: &Concern| {
+            .filter_map(|issue| Some((&*issue.concern, issue.number?)));
+        let outcome = self.outcome(&filed.collect());
+        let mut blocks = vec![heading.to_owned()];
+        blocks.extend(self.repeated_parts());
+        blocks.extend(outcome.iter().cloned().chain(self.tasks()));
+        let whole = joined(blocks);
+        // A thread in a file has no number, and no limit.
+        if self.issue.is_none() || whole.chars().count() <= Self::LONGEST_COMMENT {
+            return whole;
+        }
+        let link = self.draft.url.as_ref().map(|url| format!(": {url}"));
+        let share = Self::LONGEST_COMMENT / (outcome.len() + 1);
+        let opening = [
+            heading.to_owned(),
+            format!("{TOO_LONG}{}", link.unwrap_or(".".to_owned())),
+        ];
+        joined(
+            opening
+                .into_iter()
+                .chain(outcome.iter().map(|block| shorten(block, share))),
+        )
+    }
+
+    fn repeated_parts(&self) -> Vec<String> {
+        let parts = REPEATED.into_iter().map(|name| {
+            let from_triage = self.kind.as_deref().filter(|_| name == "Kind");
+            field(
+                name,
+                from_triage.or(self.draft.part(name)).unwrap_or_default(),
+            )
+        });
+        [self.draft.lead.clone()].into_iter().chain(parts).collect()
+    }
+
+    /// What the critics made of the plan.
+    fn outcome(&self, numbers: &Numbers) -> Vec<String> {
+        let minor = bullets(
+            self.minor
+                .iter()
+                .map(|(lens, text)| format!("{}: {}", self.lenses.name(*lens), one_line(text))),
+        );
+        let refuted = self.refuted().map(|concern| {
+            let reason = concern.reason.as_deref().unwrap_or("no reason given");
+            format!("{} — refuted: {reason}", self.quoted(concern))
+        });
+        let residual = self
+            .standing()
+            .map(|concern| format!("{}: {}", self.quoted(concern), number(numbers, &concern.id)));
+        let pieces = self.draft.bullets("Pieces").into_iter().zip(1..);
+        let pieces = pieces.map(|(text, place)| {
             format!(
                 "{}: {}",
-                quoted(concern),
-                numbers
-                    .get(&*concern.id)
-                    .map_or("not filed yet".to_owned(), |number| format!("#{number}"))
+                summary(&text),
+                number(numbers, &format!("S{place}"))
             )
-        };
-        let name = "Residual disagreements (followed up as separate issues — `/do` MAY treat these as advisory)";
-        field(
-            name,
-            Some(&self.standing().map(residual).collect::<String>()),
-        );
-        field(
-            "Sub-issues filed (if scope was narrowed)",
-            self.draft.part("Sub-issues"),
-        );
+        });
+        let sub_issues =
+            self.draft.part("Sub-issues").unwrap_or_default().to_owned() + &bullets(pieces);
+        vec![
+            field(
+                "Minor items to consider during implementation",
+                if minor.is_empty() { "none" } else { &minor },
+            ),
+            field(REFUTED, &bullets(refuted)),
+            field(RESIDUAL, &bullets(residual)),
+            field("Sub-issues filed (if scope was narrowed)", &sub_issues),
+            field("Convergence", &self.convergence()),
+        ]
+    }
 
-        let verdict = |lens: Lens| {
-            format!(
-                "{}={}",
-                lens.letter(),
-                self.verdicts[lens as usize]
-                    .map_or("none".to_owned(), |verdict| verdict.to_string())
-            )
-        };
-        let remark = match refuted.len() {
-            _ if is_forced => " *(force-converged on residual REVISE-MAJOR)*".to_owned(),
+    fn refuted(&self) -> impl Iterator<Item = &Concern> {
+        let all = self.refuted_earlier.iter().chain(&self.concerns);
+        all.filter(|concern| concern.outcome == Some(Outcome::Refuted))
+    }
+
+    fn quoted(&self, concern: &Concern) -> String {
+        let text = shorten(&summary(&concern.text), 160).replace('`', "");
+        format!("{} `{text}`", self.lenses.name(concern.lens))
+    }
+
+    fn convergence(&self) -> String {
+        let verdicts = Lens::ALL.map(|lens| match self.verdicts[lens as usize] {
+            Some(verdict) => format!("{}={verdict}", lens.letter()),
+            None => format!("{}=none", lens.letter()),
+        });
+        let remark = match self.refuted().count() {
+            _ if self.step == Step::ForceConverge => {
+                " *(force-converged on residual REVISE-MAJOR)*".to_owned()
+            }
             0 => String::new(),
             count => format!(" *(+ {count} REVISE-MAJOR concern(s) refuted)*"),
         };
-        field(
-            "Convergence",
-            Some(&format!(
-                "Round {}, verdicts: {}{remark}",
-                self.round,
-                Lens::ALL.map(verdict).join(", ")
-            )),
-        );
-        blocks.retain(|block| !block.is_empty());
-        blocks.join("\n\n") + "\n"
+        format!(
+            "Round {}, verdicts: {}{remark}",
+            self.round,
+            verdicts.join(", ")
+        )
     }
 }
 
-fn summary(text: &str) -> String {
-    one_line(text).replace("**", "")
+fn number(numbers: &Numbers, id: &str) -> String {
+    numbers
+        .get(id)
+        .map_or("not filed yet".to_owned(), |number| format!("#{number}"))
 }
 
-/// FNV-1a. Keys are stored on GitHub, so this must never change with the toolchain.
-fn digest(text: &str) -> u32 {
-    text.bytes().fold(0x811c_9dc5, |hash, byte| {
-        (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193)
-    })
+fn bullets(items: impl Iterator<Item = String>) -> String {
+    items.map(|item| format!("\n- {item}")).collect()
+}
+
+fn field(name: &str, text: &str) -> String {
+    match text.chars().next() {
+        None => String::new(),
+        Some('\n') => format!("**{name}:**{text}"),
+        Some(_) => format!("**{name}:** {text}"),
+    }
+}
+
+fn joined(blocks: impl IntoIterator<Item = String>) -> String {
+    let blocks = blocks.into_iter().map(|block| block.trim().to_owned());
+    blocks
+        .filter(|block| !block.is_empty())
+        .collect::<Vec<_>>()
+        .join("\n\n")
+        + "\n"
 }

@@ -4,7 +4,7 @@ use plankit_markdown::Note;
 
 use super::concern::{self, Concern, Outcome};
 use super::post::{Post, Topic};
-use super::{Lens, LensVerdict};
+use super::{Lens, LensVerdict, Lenses};
 
 const VERDICTS: &[(&str, LensVerdict)] = &[
     ("approve*", LensVerdict::Approve),
@@ -22,11 +22,11 @@ pub(super) struct Round {
 
 impl Round {
     /// Reads the comments from the draft of round `number` on.
-    pub fn read(posts: &[Post], number: u32, warnings: &mut Vec<Note>) -> Self {
+    pub fn read(posts: &[Post], number: u32, lenses: &Lenses, warnings: &mut Vec<Note>) -> Self {
         let counts = |post: &&Post| {
             let names_other_round = post.round().is_some_and(|said| said != number);
             let fault = match post.topic {
-                Topic::Critic(_) if post.mixes_lenses() => {
+                Topic::Critic(_) if post.mixes_lenses(lenses) => {
                     "its letter and its lens are two critics'; post it again"
                 }
                 Topic::Critic(_) if names_other_round => "it names another round",
@@ -50,7 +50,7 @@ impl Round {
             .into_iter()
             .filter_map(|lens| Some((lens, verdict_at[lens as usize]?)))
         {
-            round.take_verdict(posts[at], lens, number, warnings);
+            round.take_verdict(posts[at], lens, number, lenses, warnings);
         }
         let index = concern::Index::of(&round.concerns);
         for (at, post) in posts.iter().enumerate() {
@@ -79,7 +79,14 @@ impl Round {
         round
     }
 
-    fn take_verdict(&mut self, post: &Post, lens: Lens, number: u32, warnings: &mut Vec<Note>) {
+    fn take_verdict(
+        &mut self,
+        post: &Post,
+        lens: Lens,
+        number: u32,
+        lenses: &Lenses,
+        warnings: &mut Vec<Note>,
+    ) {
         let Some(verdict) = post.choice("verdict", VERDICTS) else {
             return warnings.push(
                 post.note("no verdict; write one of APPROVE, REVISE-MINOR and REVISE-MAJOR alone"),
@@ -94,7 +101,8 @@ impl Round {
         }
         if bullets.is_empty() {
             bullets.push(format!(
-                "The {lens} critic's verdict is {}",
+                "The {} critic's verdict is {}",
+                lenses.name(lens),
                 post.value("verdict").unwrap_or_default()
             ));
             warnings.extend(is_major.then(|| {

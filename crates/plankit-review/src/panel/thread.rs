@@ -4,7 +4,8 @@ use plankit_markdown::inline::is_one_of;
 use plankit_markdown::{Document, Line, Note};
 use serde::{Deserialize, Deserializer};
 
-use super::post::{self, Post, Topic};
+use super::Lenses;
+use super::post::{Post, Topic};
 
 /// What `gh issue view N --json number,labels,comments` prints.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -53,13 +54,51 @@ pub struct Author {
     pub login: String,
 }
 
+impl Comment {
+    /// Anyone can comment on a public issue, so only these authors are heard.
+    pub fn counts(&self, trusted: &[String]) -> bool {
+        let role = self.author_association.as_ref();
+        let is_member =
+            role.is_none_or(|role| is_one_of(role, &["owner", "member", "collaborator"]));
+        let is_trusted = trusted
+            .iter()
+            .any(|name| !name.is_empty() && name.eq_ignore_ascii_case(self.login()));
+        !self.is_minimized && (is_member || is_trusted || self.viewer_did_author)
+    }
+
+    pub fn login(&self) -> &str {
+        self.author.as_ref().map_or("", |author| &author.login)
+    }
+
+    /// Which of the workflow's comments it is, if any.
+    pub fn topic(&self, lenses: &Lenses) -> Option<Topic> {
+        Post::read(self, 0, lenses, &mut Vec::new()).map(|post| post.topic)
+    }
+}
+
 impl Thread {
+    /// The login of whoever read the thread, if they wrote one of its comments.
+    pub fn viewer(&self) -> Option<&str> {
+        let own = self
+            .comments
+            .iter()
+            .filter(|comment| comment.viewer_did_author);
+        own.map(Comment::login).find(|login| !login.is_empty())
+    }
+
+    /// Whether this login is assigned, or with `None` anyone. The thread may not say.
+    pub fn is_assigned(&self, login: Option<&str>) -> Option<bool> {
+        let mut assignees = self.assignees.as_ref()?.iter();
+        Some(assignees.any(|one| login.is_none_or(|login| login.eq_ignore_ascii_case(&one.login))))
+    }
+
     /// Reads a thread kept as one Markdown file, in which each of the workflow's headings starts a comment.
     pub fn from_markdown(text: &str) -> Result<Self, Note> {
         let doc = Document::parse(text);
+        let lenses = Lenses::default();
         let topical = doc
             .headings()
-            .filter(|line| post::topic(line.content).is_some());
+            .filter(|line| Topic::of(line.content, &lenses).is_some());
         // A plan may answer a critic under a deeper heading of the same words.
         let deepest = topical.clone().next().and_then(Line::heading).max(Some(2));
         let mut starts: Vec<usize> = topical
@@ -89,7 +128,12 @@ impl Thread {
     }
 
     /// The workflow's comments from the latest Triage Report on, without those that are hidden or from strangers.
-    pub(super) fn posts(&self, trusted: &[String], warnings: &mut Vec<Note>) -> Vec<Post<'_>> {
+    pub(super) fn posts(
+        &self,
+        trusted: &[String],
+        lenses: &Lenses,
+        warnings: &mut Vec<Note>,
+    ) -> Vec<Post<'_>> {
         let mut posts = Vec::new();
         for (comment, number) in self
             .comments
@@ -97,20 +141,11 @@ impl Thread {
             .zip(1..)
             .filter(|(comment, _)| !comment.is_minimized)
         {
-            let Some(post) = Post::read(comment, number, warnings) else {
+            let Some(post) = Post::read(comment, number, lenses, warnings) else {
                 continue;
             };
-            let login = comment.author.as_ref().map_or("", |author| &author.login);
-            let is_member = comment
-                .author_association
-                .as_ref()
-                .is_none_or(|role| is_one_of(role, &["owner", "member", "collaborator"]));
-            if !is_member
-                && !comment.viewer_did_author
-                && !trusted
-                    .iter()
-                    .any(|name| !name.is_empty() && name.eq_ignore_ascii_case(login))
-            {
+            if !comment.counts(trusted) {
+                let login = comment.login();
                 warnings.push(post.note(&format!(
                     "ignored, since {login:?} is not a collaborator; --trust would count it"
                 )));

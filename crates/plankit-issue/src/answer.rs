@@ -1,0 +1,193 @@
+//! Making a comment of an agent's last message, or finding why it must go back.
+//!
+//! A comment is tried on a copy of the thread, so it is judged by the rules that will read it.
+
+use plankit_markdown::{Document, Zone, inline};
+use plankit_plan::{ProblemKind, Source};
+use plankit_review::panel::{Handoff, Lens, Panel, Step, Thread, Topic};
+
+use crate::assignment::{Assignment, Part};
+use crate::issue::Issue;
+use crate::session::Session;
+
+pub(crate) fn check(
+    session: &mut Session,
+    issue: &Issue,
+    assignment: &Assignment,
+    message: &str,
+    is_last_try: bool,
+) -> Result<String, String> {
+    let mut comment = with_heading(session, assignment, message)?;
+    if session.settings.is_on_github() && comment.chars().count() > Panel::LONGEST_COMMENT {
+        comment = without_details(&comment)
+            .filter(|_| is_last_try)
+            .ok_or("it is longer than the 65,536 characters that GitHub takes")?;
+    }
+    check_shape(&comment)?;
+    let mut trial = issue.clone();
+    trial.add(&comment, None);
+    let topic = trial
+        .thread
+        .comments
+        .last()
+        .and_then(|added| added.topic(&session.settings.panel.lenses));
+    let panel = session.panel(&trial, false);
+    let is_read = match (&assignment.part, topic) {
+        (Part::Triage, Some(Topic::Triage)) => {
+            return check_report(session, &trial, is_last_try).map(|()| comment);
+        }
+        (Part::Draft, Some(Topic::Disagreement | Topic::ScopeMismatch)) => true,
+        (Part::Draft, Some(Topic::Draft(round)))
+            if round == assignment.round && panel.step == Step::Critique =>
+        {
+            return check_draft(session, &panel, is_last_try).map(|()| comment);
+        }
+        (Part::Verdict(place), Some(Topic::Critic(lens))) if lens == Lens::ALL[*place] => {
+            panel.verdicts[*place].is_some()
+        }
+        (Part::Refutation(id), Some(Topic::Refute(_))) => panel
+            .concerns
+            .iter()
+            .any(|concern| concern.id == *id && concern.outcome.is_some()),
+        _ => false,
+    };
+    if is_read {
+        return Ok(comment);
+    }
+    let own = format!("comment {} ", trial.thread.comments.len());
+    let warning = panel
+        .warnings
+        .iter()
+        .find(|note| note.message.starts_with(&own));
+    let cause = warning.and_then(|note| note.message.rsplit_once("): "));
+    Err(cause.map_or(
+        format!(
+            "it is not the comment that was asked for, `{}`",
+            assignment.heading
+        ),
+        |(_, cause)| cause.to_owned(),
+    ))
+}
+
+/// The message from its heading on. One that has no heading is given the right one.
+fn with_heading(
+    session: &Session,
+    assignment: &Assignment,
+    message: &str,
+) -> Result<String, String> {
+    let message = unfenced(message.trim());
+    if message.is_empty() {
+        return Err("the message is empty".to_owned());
+    }
+    let (doc, lenses) = (Document::parse(message), &session.settings.panel.lenses);
+    let heading = doc.headings().find(|line| {
+        Topic::of(line.content, lenses).is_some_and(|topic| topic != Topic::ImplementationNotes)
+    });
+    let comment = match heading {
+        Some(line) => format!(
+            "## {}\n{}",
+            line.content,
+            doc.slice(line.number..doc.lines.len())
+        ),
+        None => format!("{}\n\n{message}", assignment.heading),
+    };
+    Ok(comment.lines().flat_map(|line| [line, "\n"]).collect())
+}
+
+/// The inside of a message that is one code block.
+fn unfenced(message: &str) -> &str {
+    let doc = Document::parse(message);
+    match doc.lines.len() {
+        count @ 3.. if doc.lines.iter().all(|line| line.zone == Zone::Code) => {
+            doc.slice(1..count - 1)
+        }
+        _ => message,
+    }
+}
+
+/// A comment without its folded reasoning, if that is short enough.
+fn without_details(comment: &str) -> Option<String> {
+    let (before, folded) = comment.split_once("<details")?;
+    let (_, after) = folded.rsplit_once("</details>")?;
+    let shorter = format!("{before}(The full review was too long to post.){after}");
+    (shorter.chars().count() <= Panel::LONGEST_COMMENT).then_some(shorter)
+}
+
+/// In a file, a second heading would start a comment, and an open fence would hide the next.
+fn check_shape(comment: &str) -> Result<(), String> {
+    if let Some(extra) = Thread::from_markdown(comment)
+        .ok()
+        .and_then(|thread| thread.comments.into_iter().nth(1))
+    {
+        let heading = inline::shorten(extra.body.lines().next().unwrap_or_default(), 80);
+        return Err(format!(
+            "it holds a second comment's heading, `{heading}`; reword that"
+        ));
+    }
+    match Document::parse(comment)
+        .notes
+        .iter()
+        .find(|note| note.message.contains("never closed"))
+    {
+        Some(note) => Err(format!("line {}: {}", note.line.unwrap_or(1), note.message)),
+        None => Ok(()),
+    }
+}
+
+/// A report may decline the issue. One that is merely faulty must not send it to the backlog.
+fn check_report(session: &Session, trial: &Issue, is_last_try: bool) -> Result<(), String> {
+    let settings = &session.settings;
+    let handoff = Handoff::check(
+        &trial.thread,
+        &settings.trust,
+        &[],
+        &settings.panel.label_prefix,
+        &mut Vec::new(),
+    );
+    let mut reasons = handoff.reasons.into_iter();
+    let fault = reasons.find(|reason| {
+        reason.contains("verdict is missing") || (!is_last_try && reason.contains("the labels say"))
+    });
+    fault.map_or(Ok(()), Err)
+}
+
+/// A weak draft goes back once. After that it is for the critics to judge.
+fn check_draft(session: &mut Session, panel: &Panel, is_last_try: bool) -> Result<(), String> {
+    let mut faults = Vec::from_iter(panel.missing_tests());
+    match panel.draft_as_plan() {
+        Some(plan) => faults.extend(faults_of_plan(&plan)),
+        None => faults.push("it has no tasks; add them as `### Task 1: …`".to_owned()),
+    }
+    if faults.is_empty() {
+        return Ok(());
+    }
+    let faults = faults.join("; and ");
+    if !is_last_try {
+        return Err(faults);
+    }
+    session.warn(format!("the draft goes to the critics although {faults}"));
+    Ok(())
+}
+
+/// What would keep `run-plan.sh` from running it, or from calling it complete.
+fn faults_of_plan(plan: &str) -> Vec<String> {
+    let source = match Source::read(plan, None) {
+        Ok(source) => source,
+        Err(note) => return vec![note.message],
+    };
+    let undecided = source
+        .lint()
+        .into_iter()
+        .filter(|problem| problem.kind == ProblemKind::Tbd);
+    let mut faults: Vec<String> = undecided.map(|problem| problem.message).collect();
+    faults.extend(
+        source
+            .doubts()
+            .into_iter()
+            .chain(source.fault_in_order())
+            .map(|note| note.message),
+    );
+    faults.extend((source.plan.count_done() > 0).then(|| "a task is ticked already".to_owned()));
+    faults.dedup();
+    faults
+}
