@@ -34,7 +34,7 @@ if [ "${1-}" = --there ]; then
     before=$(git -C work rev-parse HEAD)
     run-agent --job job >unsent-report || :
     git -C work add --all
-    git -C work diff-index --cached --binary --patch "$before" >patch
+    git -C work diff-index --cached --binary --patch "$before" >./patch
     mv unsent-report report
     exit
 fi

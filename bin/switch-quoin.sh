@@ -81,7 +81,7 @@ switch() {
     done <"$work/files"
     find -L ./*.md agents commands core hooks scripts skills -type f 2>/dev/null |
         grep -E '\.(md|sh)$' | grep -v '^skills/.*\.md$' |
-        while IFS= read -r file; do name_calls "$file" "$file"; done
+        while IFS= read -r other; do name_calls "$other" "$other"; done
     say "$count file(s) ${dry_run:+would be }switched."
 }
 

@@ -13,7 +13,7 @@
 # to write in PLANKIT_OUTPUT, beside PLANKIT_PHASE, PLANKIT_ROUND and PLANKIT_MODEL.
 #
 # Options:
-#   --agent NAME        The agent (default: the last one, or agent in plankit.toml)
+#   --agent NAME        The agent (default: the last one named, or agent in plankit.toml)
 #   --from PLAN         Start with a critic, on a copy of this plan
 #   --note TEXT         Give every later agent this instruction
 #   --yes               Accept the guessed size of a request that has no tag

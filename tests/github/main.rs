@@ -222,10 +222,7 @@ fn a_dry_run_only_reads() {
         .succeeds()
         .says("Would create the label plan-residual")
         .says("Would file a follow-up for A2");
-    assert_eq!(
-        site.state().calls,
-        ["IssueByNumber", "CommentsForIssue", "issues", "LabelList"]
-    );
+    assert_eq!(site.state().changes, 0);
 }
 
 #[test]

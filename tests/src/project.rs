@@ -58,7 +58,8 @@ impl Project {
         let path = format!(".scripts/{name}");
         // A child of another test could inherit the open file and make it busy, so a process of its own writes it.
         self.write(".scripts/source", format!("#!/bin/sh\n{body}\n"));
-        self.run(&format!("cd && cp .scripts/source '{path}'"))
+        let root = self.root.display();
+        self.run(&format!("cd '{root}' && cp .scripts/source '{path}'"))
             .succeeds();
         fs::set_permissions(self.root.join(path), Permissions::from_mode(0o755)).unwrap();
         self

@@ -143,3 +143,66 @@ fn drift_is_named_by_kind_and_fails_only_a_strict_lint() {
         .run("plan-ticks lint plan.md --against . --strict")
         .exits(1);
 }
+
+#[test]
+fn no_task_is_lost_to_a_critic_or_silently_to_a_reviser() {
+    let replace = format!(
+        "agent; printf '### Task 9: Other in a.rs\\nDone when: so.\\n' >{FOLDER}/current-plan.md"
+    );
+    project("critic-3", &replace)
+        .run(&format!("{PLAN} 'medium: x' -- other"))
+        .warns("put back")
+        .says("Retry a send");
+    let project = project("revise-2", &replace);
+    project
+        .run(&format!("{PLAN} 'medium: x' -- other"))
+        .warns("dropped task T-01");
+    assert!(
+        project
+            .read(&format!("{FOLDER}/current-plan.before-round-2.md"))
+            .contains("T-01")
+    );
+}
+
+#[test]
+fn accepting_needs_no_agent_and_names_what_it_waves_through() {
+    let project = project("plan-1", "echo '- [ ] 1.1 Decide: TBD' >$PLANKIT_OUTPUT");
+    project.run(&format!("{PLAN} 'small: x' -- other")).exits(1);
+    project
+        .run("thorough-plan.sh mail --accept")
+        .succeeds()
+        .says("The smoke gate failed: a TBD");
+    project
+        .run("thorough-plan.sh mail --note 'use dollars' -- agent")
+        .refuses("--from");
+}
+
+#[test]
+fn from_a_subfolder_the_settings_mark_the_root() {
+    let settings = "agent = \"mine\"\n[agents.mine]\ncommand = [\"./.scripts/agent\"]\n";
+    let project = project("none", "")
+        .and("plankit.toml", settings)
+        .and("a/b/file", "");
+    project
+        .run(&format!("cd a/b && {PLAN} 'small: x'"))
+        .succeeds();
+    assert!(project.has(&format!("{FOLDER}/current-plan.md")));
+}
+
+#[test]
+fn a_range_is_read_however_it_is_written() {
+    for entry in [
+        "`a.rs:1-2, 80-90`",
+        "`a.rs` (lines 80-90)",
+        "`a.rs:1`\n- Modify: `a.rs#L80-L90`",
+    ] {
+        let project = Project::with(
+            "plan.md",
+            format!("### Task 1: A\nFiles:\n- Modify: {entry}\n"),
+        )
+        .and("a.rs", "1\n2\n");
+        project
+            .run("plan-ticks lint plan.md --against . --get drift.message")
+            .says("line 90");
+    }
+}

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use plankit_markdown::Line;
-use plankit_markdown::inline::Wording;
+use plankit_markdown::inline::{self, Wording};
 use serde::Serialize;
 
 use crate::{Source, path};
@@ -94,7 +94,7 @@ impl Source<'_> {
         let own = &self.plan.tasks[task];
         let mut unseen: HashSet<&str> = own.files.iter().map(String::as_str).collect();
         let creates: HashSet<&str> = own.creates.iter().map(String::as_str).collect();
-        let (mut touches, mut label) = (Vec::new(), "");
+        let (mut touches, mut label) = (Vec::<Touch>::new(), "");
         let lines = self.prose_of(task);
         // A title may name a file in passing, so the lines below it come first.
         for line in lines.iter().skip(1).chain(lines.first()) {
@@ -106,7 +106,17 @@ impl Source<'_> {
             let lead = Wording::of(&line.content[..first.at]);
             let is_rename = mentions.len() == 2 && lead.find(RENAMING).is_some();
             for (place, mention) in mentions.iter().enumerate() {
+                let last_line = range_end(&line.content[mention.at..]);
                 if !unseen.remove(&*mention.path) || !is_one_file(&mention.path) {
+                    if let Some(earlier) = last_line.and_then(|_| {
+                        touches
+                            .iter_mut()
+                            .rev()
+                            .take(50)
+                            .find(|one| one.path == mention.path)
+                    }) {
+                        earlier.last_line = earlier.last_line.max(last_line);
+                    }
                     continue;
                 }
                 let intent = match place {
@@ -115,7 +125,6 @@ impl Source<'_> {
                     _ if creates.contains(&*mention.path) => Intent::Create,
                     _ => intent(&line.content[..first.at], label, &mention.path),
                 };
-                let last_line = range_end(&line.content[mention.at..]);
                 touches.push(Touch {
                     path: mention.path.clone(),
                     line: line.number,
@@ -147,11 +156,7 @@ fn intent(lead: &str, label: &str, path: &str) -> Intent {
         label
     };
     let wording = Wording::of(said);
-    let last_word = Wording::of(
-        plankit_markdown::inline::words(said)
-            .next_back()
-            .unwrap_or_default(),
-    );
+    let last_word = Wording::of(inline::words(said).next_back().unwrap_or_default());
     if wording.find(MAKING).is_some() || Wording::of(path).find(TESTING).is_some() {
         Intent::Unstated
     } else if last_word.find(REMOVING).is_some() {
@@ -163,13 +168,24 @@ fn intent(lead: &str, label: &str, path: &str) -> Intent {
     }
 }
 
-/// The 410 of `src/hive.py:400-410` or `src/hive.py#L400-L410`.
+/// The 410 of `hive.py:400-410`, `hive.py#L400-L410` or `hive.py (lines 1-9, 400-410)`.
 fn range_end(from_path: &str) -> Option<usize> {
-    let word = from_path.split([' ', '`']).next()?;
-    let (_, range) = word.split_once([':', '#'])?;
+    let from_path = inline::prefix(from_path, 400);
+    let after = &from_path[from_path.find([':', '#', ' ', '`'])?..];
+    let in_words = after
+        .trim_start_matches(['`', ' ', '(', '~'])
+        .strip_prefix("line");
+    let range = after
+        .strip_prefix([':', '#'])
+        .filter(|range| !range.starts_with(' '))
+        .or(in_words)?;
+    let range = range
+        .trim_start_matches(['s', ' ', '~'])
+        .split(['`', ')'])
+        .next()?;
     let numbers = range.split(['-', '–', ',', ':']);
     numbers
-        .map_while(|number| number.trim_matches(['L', ')', '.']).parse().ok())
+        .map_while(|number| number.trim_matches(['L', '.', ' ']).parse().ok())
         .max()
 }
 

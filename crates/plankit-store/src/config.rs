@@ -134,6 +134,18 @@ impl Config {
                 text.refuse(Note { line, message })
             })?;
         }
+        for program in config
+            .agents
+            .values_mut()
+            .map(|agent| &mut agent.command[0])
+            .filter(|program| program.contains('/'))
+        {
+            *program = path
+                .with_file_name("")
+                .join(program.trim_start_matches("./"))
+                .display()
+                .to_string();
+        }
         (config.path, config.text) = (Some(path), text.content);
         Ok(config)
     }

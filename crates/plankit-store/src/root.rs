@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 use plankit_markdown::Note;
 use serde::Deserialize;
 
-use crate::{ARTIFACTS, Error, Result, Text};
+use crate::{ARTIFACTS, Config, Error, Result, Text};
 
 const WORKSPACE_FILE: &str = ".quoin-workspace.json";
 
@@ -40,7 +40,8 @@ fn follow(path: &Path, links_left: &mut u8) -> Option<PathBuf> {
     Some(real)
 }
 
-/// `explicit`; else `$QUOIN_ARTIFACT_ROOT`; else the first root found walking up from `start`; else `start`.
+/// `explicit`; else `$QUOIN_ARTIFACT_ROOT`; else the first root found walking up from `start`; else the
+/// folder of plankit.toml; else `start`.
 pub fn project_root(
     explicit: Option<&Path>,
     start: &Path,
@@ -68,7 +69,13 @@ pub fn project_root(
             return Ok(folder.to_owned());
         }
     }
-    Ok(start)
+    let mut checkout = start.ancestors();
+    let marked =
+        checkout.find(|folder| folder.join(Config::FILE).exists() || folder.join(".git").exists());
+    Ok(marked
+        .filter(|folder| folder.join(Config::FILE).exists())
+        .unwrap_or(&start)
+        .to_owned())
 }
 
 /// A folder above `root` that holds artifacts too.

@@ -38,6 +38,10 @@ pub fn finalize(session: &mut Session, round: u32) -> Result<Option<String>> {
         }
     };
     let problems = smoke_gate(&source);
+    let waved_through = problems
+        .iter()
+        .map(|note| format!("\n  - The smoke gate failed: {}", note.message));
+    let waved_through: String = waved_through.collect();
     let must_ask = !problems.is_empty() && session.answer() != Some(Choice::Accept);
     session.warnings.extend(
         problems
@@ -55,7 +59,13 @@ pub fn finalize(session: &mut Session, round: u32) -> Result<Option<String>> {
             .warnings
             .push(Note::new("the plan was edited after its last review"));
     }
-    let summary = session.rounds().summary(None, &mut Vec::new())?;
+    let mut summary = session.rounds().summary(None, &mut Vec::new())?;
+    if !waved_through.is_empty() {
+        summary.text = format!(
+            "{}{waved_through}\n",
+            summary.text.trim_end().trim_end_matches(" none")
+        );
+    }
     file.replace(&summary.written_into(&text))?;
     drop(file);
     undo::discard_snapshots(session)?;

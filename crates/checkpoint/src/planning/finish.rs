@@ -160,6 +160,7 @@ fn judge(session: &mut Session, mut attempt: Attempt, report: &Report) -> Result
     let mut message = String::new();
     match phase {
         Phase::Plan => message = check_size(session)?,
+        Phase::Revise => undo::keep_dropped_tasks(session, round)?,
         Phase::Critic if attempt.doubts.is_empty() => {
             attempt.doubts = doubts(session, round)?;
             if !attempt.doubts.is_empty() {

@@ -251,6 +251,13 @@ impl Starter<'_> {
             started.state = State::Resumed;
         } else if session.is_final() && !is_another_plan {
             let plan = session.run.plan().display().to_string();
+            if !self.args.note.is_empty()
+                || matches!(answer, Some(Choice::Continue | Choice::Canary))
+            {
+                return Err(Error::input(format!(
+                    "{task} is final, so nothing would act on that; to reopen it, add --from {plan}"
+                )));
+            }
             (started.state, started.message) = match self.request.stage.is_some() && session.run.stage.is_none() {
                 true => (State::Unconfirmed, "The stage was not found, and the task's own plan is final; give the stage's number.".to_owned()),
                 false => (State::Final, format!(

@@ -13,13 +13,16 @@ use super::cast::Cast;
 use super::journal::Journal;
 use super::session::Inherited;
 use super::start::{self, Asked, State};
+use crate::args::Choice;
 
 pub fn run(args: &Wrapper) -> Result<Reply> {
     let (config, asked) = (Config::find(Path::new("."))?, Asked::read(&args.start)?);
     let agent = args.agent.clone().or(Journal::of(&asked.run)?.agent);
     let mut cast = Cast::of(&config, agent.as_deref(), &args.command)?;
     cast.timeout_seconds = args.timeout.or(cast.timeout_seconds);
-    cast.check()?;
+    if args.start.answer() != Some(Choice::Accept) {
+        cast.check()?;
+    }
     let signals = Signals::catch().map_err(|error| Error::Environment(error.to_string()))?;
     let mut started = start::start(&args.start, asked, cast)?;
     let session = &mut started.session;

@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use plankit_cli::{Error, Note, Result};
+use plankit_plan::{Source, brief_list};
 use plankit_review::Phase;
 use plankit_store::Folder;
 
@@ -31,7 +32,48 @@ pub fn prepare(session: &Session, phase: Phase, round: u32) -> Result<()> {
             .file_name()
             .unwrap_or_default(),
         &plan,
-    )
+    )?;
+    // If it is put back, it must not look edited since its review.
+    let copy = snapshot(session, phase, round);
+    let dated = fs::metadata(session.run.plan()).and_then(|plan| {
+        fs::File::options()
+            .write(true)
+            .open(&copy)?
+            .set_modified(plan.modified()?)
+    });
+    dated.map_err(|error| Error::io(&copy, "write", &error))
+}
+
+/// The ids of the tasks that the plan had before the phase, and has no longer.
+fn lost_tasks(session: &Session, phase: Phase, round: u32) -> Vec<String> {
+    let [now, mut lost] =
+        [session.run.plan(), snapshot(session, phase, round)].map(|path| task_ids(&path));
+    lost.retain(|id| !now.contains(id));
+    lost
+}
+
+fn task_ids(plan: &Path) -> Vec<String> {
+    let text = fs::read_to_string(plan).unwrap_or_default();
+    let tasks = Source::read(&text, None).map(|source| source.plan.tasks);
+    tasks.into_iter().flatten().map(|task| task.id).collect()
+}
+
+/// A reviser may drop tasks on purpose, so this only says so and keeps them.
+pub fn keep_dropped_tasks(session: &mut Session, round: u32) -> Result<()> {
+    let lost = lost_tasks(session, Phase::Revise, round);
+    if lost.is_empty() {
+        return Ok(());
+    }
+    let kept = spare_name(&session.run.plan(), &format!("before-round-{round}"));
+    fs::rename(snapshot(session, Phase::Revise, round), &kept)
+        .map_err(|error| Error::io(&kept, "write", &error))?;
+    let message = format!(
+        "the reviser dropped task {}; the earlier plan is kept as {}",
+        brief_list(&lost),
+        kept.display()
+    );
+    session.warnings.push(Note::new(message));
+    Ok(())
 }
 
 pub fn is_plan_as_before(session: &Session, phase: Phase, round: u32) -> bool {
@@ -68,6 +110,21 @@ pub fn roll_back(session: &mut Session, phase: Phase, round: u32) -> Result<()> 
 pub fn keep_plan_before_critic(session: &mut Session, round: u32) -> Result<()> {
     let before = snapshot(session, Phase::Critic, round);
     if !before.exists() || is_plan_as_before(session, Phase::Critic, round) {
+        return Ok(());
+    }
+    if !lost_tasks(session, Phase::Critic, round).is_empty() {
+        let plan = session.run.plan();
+        let kept = plan
+            .exists()
+            .then(|| set_aside(&plan, "during-critic", true))
+            .transpose()?;
+        fs::rename(&before, &plan).map_err(|error| Error::io(&plan, "write", &error))?;
+        let other = kept.map(|kept| format!("; the other version is {}", kept.display()));
+        let message = format!(
+            "the plan lost tasks while the critic ran, so it is put back{}",
+            other.unwrap_or_default()
+        );
+        session.warnings.push(Note::new(message));
         return Ok(());
     }
     let kept = spare_name(&session.run.plan(), "before-critic");
