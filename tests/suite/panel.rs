@@ -145,3 +145,29 @@ fn a_file_without_a_report_and_a_plan_that_exists_are_left_alone() {
         .refuses("plan.md exists");
     assert!(!project.has("parts"));
 }
+
+#[test]
+fn an_answer_in_a_fence_is_used_and_may_repeat_an_earlier_one() {
+    let project = project(
+        "[dl]*",
+        "echo 'Here it is:'; echo '```markdown'; panelist; echo '```'",
+    )
+    .env("OBJECTORS", "A1 A2")
+    .env("OUTCOME", "STANDS");
+    project
+        .run(&format!("{PLAN} other"))
+        .succeeds()
+        .omits("failed")
+        .says("Result: force-converge");
+}
+
+#[test]
+fn an_approval_beside_a_blocking_section_goes_back() {
+    let project = project(
+        "lensA-1",
+        "printf '**Verdict:** APPROVE\\n\\n### Must fix\\n\\n1. It drops the table.\\n'",
+    );
+    project
+        .run(&format!("{PLAN} other"))
+        .says("beside a blocking concern");
+}

@@ -2,7 +2,7 @@
 //!
 //! A comment is tried on a copy of the thread, so it is judged by the rules that will read it.
 
-use plankit_markdown::{Document, Zone, inline};
+use plankit_markdown::{Document, Line, Zone, inline};
 use plankit_plan::{ProblemKind, Source};
 use plankit_review::panel::{Handoff, Lens, Panel, Step, Thread, Topic};
 
@@ -94,12 +94,14 @@ fn with_heading(
     Ok(comment.lines().flat_map(|line| [line, "\n"]).collect())
 }
 
-/// The inside of a message that is one code block.
+/// The inside of the code block, if the answer stands in one with only remarks around it.
 fn unfenced(message: &str) -> &str {
     let doc = Document::parse(message);
-    match doc.lines.len() {
-        count @ 3.. if doc.lines.iter().all(|line| line.zone == Zone::Code) => {
-            doc.slice(1..count - 1)
+    let is_answer = |line: &Line| line.heading().is_some() || line.content.starts_with("**");
+    let mut code = doc.lines.iter().filter(|line| line.zone == Zone::Code);
+    match (code.next(), code.next_back()) {
+        (Some(first), Some(last)) if !doc.prose().any(is_answer) && code.any(is_answer) => {
+            doc.slice(first.number..last.index())
         }
         _ => message,
     }

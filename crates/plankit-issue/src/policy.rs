@@ -250,9 +250,14 @@ fn save(session: &mut Session, panel: &Panel) -> Result<()> {
         )),
         _ => {
             file.replace(&plan)?;
-            session.say(format!(
-                "Saved the plan. To carry it out: run-plan.sh {name}"
-            ));
+            match plankit_plan::Source::read(&plan, None) {
+                Ok(_) => session.say(format!(
+                    "Saved the plan. To carry it out: run-plan.sh {name}"
+                )),
+                Err(note) => {
+                    session.warn(format!("{name} is saved, but cannot run: {}", note.message))
+                }
+            }
         }
     }
     Ok(())

@@ -7,7 +7,7 @@ use plankit_store::{Error, Result};
 
 use crate::action::{Action, own_mover};
 use crate::filing::Filed;
-use crate::issue;
+use crate::issue::{self, Issue};
 use crate::options::Target;
 use crate::session::{Known, Session};
 use crate::writers;
@@ -46,7 +46,12 @@ pub(crate) fn without_github(session: &mut Session, action: Action) -> Result<()
     }
     if let (Target::File(path), Action::Comment { body }) = (&target, &action) {
         issue::append(path, body)?;
-        if session.memory.done.contains(&action) {
+        let thread = Issue::from_file(path)?.thread;
+        if thread
+            .comments
+            .last()
+            .is_none_or(|last| last.body.lines().next() != body.lines().next())
+        {
             return Err(Error::input(format!(
                 "{target}: what is added to it is not read; close its open code fence or comment"
             )));

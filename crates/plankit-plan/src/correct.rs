@@ -2,7 +2,7 @@
 
 use plankit_markdown::{Edits, Note};
 
-use crate::read::{self, Claim};
+use crate::infer::{self, Claim};
 use crate::{Dialect, Edge, EdgeKind, Graph, Source};
 
 /// A task that claims independence, and the edges that say otherwise.
@@ -73,7 +73,7 @@ pub fn fix_claims(
                 .iter()
                 .map(|&task| &*source.plan.tasks[task].id)
                 .collect();
-            for claim in read::claims(&source.doc, &source.entries[correction.task]) {
+            for claim in infer::claims(&source.doc, &source.entries[correction.task]) {
                 match claim {
                     Claim::Tag(tag) => edits.replace(tag, ""),
                     Claim::Field(yes) => {

@@ -1,17 +1,7 @@
 //! From Markdown to a [`Plan`].
 
-mod declared;
-mod fields;
-mod files;
-mod interfaces;
-mod links;
-mod members;
-mod names;
-mod outline;
+pub(crate) mod outline;
 mod recover;
-mod references;
-mod remarks;
-mod routes;
 mod tags;
 mod unread;
 
@@ -20,8 +10,18 @@ use plankit_markdown::{Checkbox, Document, Line, Note, inline};
 use crate::dialect::{DIALECTS, Dialect, Head, Mark, quoin};
 use crate::plan::{self, Plan};
 use crate::{Concern, Tally, Task, concern, set_aside};
-pub(crate) use declared::{Claim, claims};
-use fields::Fields;
+
+/// How much of a plan is worked out. Each level costs more than the one before.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Depth {
+    /// The tasks, and where each stands.
+    States,
+    /// Also their files, and the dependencies that the plan declares.
+    Declared,
+    /// Also what each task uses of another's.
+    #[default]
+    Inferred,
+}
 
 /// A plan together with the text that it was read from, which edits need.
 #[derive(Debug)]
@@ -83,23 +83,14 @@ impl<'a> Source<'a> {
         let standings = entries.iter().map(|entry| tags::standing(&doc, entry));
         let mut plan = Plan::new(tasks)?.with_standings(standings);
 
-        let fields: Vec<Fields> = entries
-            .iter()
-            .map(|entry| Fields::of(entry.lines(&doc)))
-            .collect();
-        let files = files::read(&doc, dialect, &entries, &fields, &mut plan, &mut warnings)?;
-        let known = declared::read(&doc, dialect, &entries, &fields, &mut plan, &mut warnings)?;
-        links::read(
+        crate::infer::read(
             &doc,
+            dialect,
             &entries,
-            &fields,
-            &files,
-            &known,
+            Depth::Inferred,
             &mut plan,
             &mut warnings,
         )?;
-        known.check()?;
-
         unread.extend(unread::lines(&doc, &entries, &plan, &mut warnings));
         warnings.extend(unread::oddities(&doc, &entries, &plan));
         warnings.extend(unread.iter().cloned());

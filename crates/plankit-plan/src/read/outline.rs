@@ -59,7 +59,7 @@ pub(super) fn entries<'a>(doc: &Document<'a>, heads: Vec<Head<'a>>) -> Vec<Entry
 }
 
 /// Whether `line` belongs to the task that `head` starts, and is not the next item of the same list.
-pub(super) fn is_within(line: &Line, head: &Line) -> bool {
+pub(crate) fn is_within(line: &Line, head: &Line) -> bool {
     !head.is_item() || line.indent > head.indent
 }
 
@@ -114,7 +114,7 @@ pub(super) fn arrange(doc: &Document, dialect: &Dialect, entries: &[Entry], task
     }
 }
 
-pub(super) fn is_phase(heading: &Line) -> bool {
+pub(crate) fn is_phase(heading: &Line) -> bool {
     let label = inline::label(heading.content);
     label
         .split(' ')

@@ -111,22 +111,27 @@ fn is_continuation(line: &Line) -> bool {
     line.kind == Kind::Text && !line.content.starts_with(['<', '*'])
 }
 
-/// Whether a bullet opens by calling itself blocking, and does not go on to say that it is settled.
-pub(super) fn is_open_blocker(text: &str) -> bool {
-    let wording = Wording::of(inline::prefix(text, 300));
-    let is_settled = wording
-        .find(&[
-            "none",
-            "resolved",
-            "addressed",
-            "fixed",
-            "round 1",
-            "no longer",
-        ])
-        .is_some();
-    (wording.opens_with("blocking") || wording.opens_with("blocker"))
-        && is_marked_blocking(text)
-        && !is_settled
+/// Whether a favourable verdict, with these Key concerns, also holds something that blocks.
+pub(super) fn has_open_blocker(post: &Post, key_concerns: &[String]) -> bool {
+    let listed: HashSet<&String> = key_concerns.iter().collect();
+    bullets(post, true).iter().any(|text| {
+        let wording = Wording::of(inline::prefix(text, 300));
+        let is_settled = wording
+            .find(&[
+                "none",
+                "resolved",
+                "addressed",
+                "fixed",
+                "round 1",
+                "no longer",
+            ])
+            .is_some();
+        let calls_itself_blocking = (wording.opens_with("blocking")
+            || wording.opens_with("blocker"))
+            && is_marked_blocking(text);
+        !is_settled
+            && (calls_itself_blocking || !(listed.contains(text) || wording.opens_with("no")))
+    })
 }
 
 /// `**Blocking:** …`, `[blocker] …` or `… (REVISE-MAJOR)`; not "blocking I/O" or "non-blocking".

@@ -94,7 +94,7 @@ impl Round {
         };
         let is_major = verdict == LensVerdict::ReviseMajor;
         let mut bullets = concern::bullets(post, is_major);
-        if !is_major && bullets.iter().any(|text| concern::is_open_blocker(text)) {
+        if !is_major && concern::has_open_blocker(post, &bullets) {
             return warnings.push(post.note(&format!(
                 "no verdict, since {verdict} stands beside a blocking concern"
             )));

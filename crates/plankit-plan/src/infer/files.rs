@@ -7,10 +7,10 @@ use plankit_markdown::inline::{self, is_one_of};
 use plankit_markdown::{Document, Field, Line, Note, Zone};
 
 use super::fields::{self, Fields, Role, Value};
-use super::{Entry, outline};
 use crate::Plan;
 use crate::dialect::Dialect;
 use crate::path::{self, Mention};
+use crate::read::{Entry, outline};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Access {

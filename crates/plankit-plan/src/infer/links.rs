@@ -9,7 +9,8 @@ use super::fields::{self, Fields, Role};
 use super::files::Mentioned;
 use super::names::{self, Firmness};
 use super::references::{self, Known};
-use super::{Entry, interfaces, members, remarks, routes};
+use super::{interfaces, members, remarks, routes};
+use crate::read::Entry;
 use crate::{Link, LinkKind, Plan, path};
 
 /// A name that more tasks than this define is local to each.

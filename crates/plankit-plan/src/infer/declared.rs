@@ -5,12 +5,12 @@ use std::collections::{HashMap, HashSet};
 use plankit_markdown::inline::{self, is_one_of};
 use plankit_markdown::{Document, Note};
 
-use super::Entry;
 use super::fields::{self, Fields, Role};
 use super::references::{Known, check_total};
 use crate::Plan;
 use crate::dialect::Dialect;
 use crate::id;
+use crate::read::Entry;
 
 const DEPENDS: &[&str] = &[
     "depends on",

@@ -5,8 +5,8 @@
 use plankit_markdown::inline::{self, is_one_of};
 use plankit_markdown::{Document, Kind, Line};
 
-use super::Entry;
 use super::references::Known;
+use crate::read::Entry;
 
 /// The words that, right before a task's name, say that it comes first.
 #[rustfmt::skip]
