@@ -131,7 +131,8 @@ fn active_plan(start: &Path, root: &Path, warnings: &mut Vec<Note>) -> Option<(P
 /// A plan's progress view, unless it is complete.
 fn progress(path: &Path) -> Result<Option<String>> {
     let text = Text::read(path)?;
-    let source = Source::read(&text.content, None).map_err(|note| text.refuse(note))?;
+    let source = Source::read_as(&text.content, plankit_state::reading(Some(path), None))
+        .map_err(|note| text.refuse(note))?;
     let claims = claims::shown(Some(path), &source.plan, &mut Vec::new());
     let view = || Progress::of(&source, &claims).markdown(claims::now());
     Ok((!source.is_complete())

@@ -9,29 +9,15 @@ use std::process::ExitCode;
 use args::{Args, Format};
 use grouping::Grouping;
 use plankit_cli::{Editing, Error, Note, Reply, Result};
-use plankit_plan::{Graph, Plan, Source, Standing, Task};
+use plankit_plan::{Graph, Plan, Source, json};
 use serde::Deserialize;
 
 /// The part of `plan-ticks`' status that grouping needs.
 #[derive(Deserialize)]
 struct Status {
-    tasks: Vec<Listed>,
+    tasks: Vec<json::Task>,
     #[serde(default)]
     warnings: Vec<Note>,
-}
-
-#[derive(Deserialize)]
-struct Listed {
-    #[serde(flatten)]
-    task: Task,
-    #[serde(flatten)]
-    standing: Standing,
-}
-
-fn plan_of(listed: Vec<Listed>) -> Result<Plan, Note> {
-    let pairs = listed.into_iter().map(|one| (one.task, one.standing));
-    let (tasks, standings): (Vec<Task>, Vec<Standing>) = pairs.unzip();
-    Ok(Plan::new(tasks)?.with_standings(standings))
 }
 
 fn main() -> ExitCode {
@@ -39,16 +25,17 @@ fn main() -> ExitCode {
         Some(path) if args.fix => fix(&args, &Editing::open(path, args.dry_run)?),
         path => {
             let text = plankit_cli::read(path.as_deref())?;
-            let (plan, mut warnings) = if text.is_json() {
-                let status: Status = text.json("the JSON that plan-ticks prints")?;
-                (
-                    plan_of(status.tasks).map_err(|note| text.refuse(note))?,
-                    status.warnings,
-                )
-            } else {
-                let source =
-                    Source::read(&text.content, args.dialect).map_err(|note| text.refuse(note))?;
-                (source.plan, source.warnings)
+            let reading = plankit_state::reading(path.as_deref(), args.dialect);
+            let (plan, mut warnings) = match Source::read_as(&text.content, reading) {
+                Ok(source) => (source.plan, source.warnings),
+                Err(_) if text.is_json() => {
+                    let status: Status = text.json("a plan, or the JSON that plan-ticks prints")?;
+                    (
+                        json::plan(status.tasks).map_err(|note| text.refuse(note))?,
+                        status.warnings,
+                    )
+                }
+                Err(note) => return Err(text.refuse(note)),
             };
             warnings.splice(..0, text.warning.clone());
             group(&args, &plan, warnings, &text.name)

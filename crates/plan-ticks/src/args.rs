@@ -213,6 +213,9 @@ pub struct Check {
     /// Pass although optional tasks are open
     #[arg(long)]
     pub skip_optional: bool,
+    /// Also fail on skipped tasks, and on open boxes among criteria and notes
+    #[arg(long)]
+    pub strict: bool,
     #[command(flatten)]
     pub common: Common,
 }

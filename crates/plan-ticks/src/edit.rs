@@ -11,7 +11,9 @@ use crate::args::{self, Common, Marks, Tick};
 use crate::{only_about, run};
 
 pub fn read<'t>(editing: &Editing, text: &'t str, common: &Common) -> Result<Source<'t>> {
-    Source::read(text, common.dialect).map_err(|note| editing.refuse(note))
+    let path = editing.file.as_ref().map(|file| &*file.path);
+    Source::read_as(text, plankit_state::reading(path, common.dialect))
+        .map_err(|note| editing.refuse(note))
 }
 
 #[derive(Serialize)]

@@ -3,12 +3,12 @@
 use std::path::Path;
 
 use plankit_cli::{Format, Note, Reply, Result};
-use plankit_plan::{Concern, Plan, Progress, Source, Standing, State, Tally, Task, brief_list};
+use plankit_plan::{Concern, Depth, Plan, Progress, Source, State, Tally, brief_list, json};
 use plankit_state::claims;
 use serde::Serialize;
 
 use crate::args::{Check, Common, Show};
-use crate::{only_about, reading};
+use crate::{only_about, reading, reading_to};
 
 #[derive(Serialize)]
 struct Status<'a> {
@@ -23,28 +23,15 @@ struct Status<'a> {
     skipped: Vec<String>,
     claims: Vec<Held<'a>>,
     concerns: &'a [Concern],
-    tasks: Vec<Listed<'a>>,
+    tasks: Vec<json::Task>,
 }
 
-#[derive(Serialize)]
-struct Listed<'a> {
-    #[serde(flatten)]
-    task: &'a Task,
-    #[serde(flatten)]
-    standing: Standing,
-}
-
-impl<'a> Listed<'a> {
-    fn of(plan: &'a Plan, task: usize, is_claimed: bool) -> Self {
-        let mut standing = plan.standing(task).clone();
-        if is_claimed && standing.state == State::Open {
-            standing.state = State::InProgress;
-        }
-        Self {
-            task: &plan.tasks[task],
-            standing,
-        }
+fn listed(plan: &Plan, task: usize, is_claimed: bool) -> json::Task {
+    let mut listed = json::Task::of(plan, task);
+    if is_claimed && listed.state == State::Open {
+        listed.state = State::InProgress;
     }
+    listed
 }
 
 /// The ticks that a run has not vouched for. A piped plan has no run.
@@ -79,7 +66,7 @@ pub fn status(path: Option<&Path>, common: &Common) -> Result<Reply> {
         let unverified = unverified_ticks(path, source)?;
         warnings.extend(unverified.iter().map(|(_, note)| note.clone()));
         let holders = claims.by_task(plan).into_iter().enumerate();
-        let tasks = holders.map(|(task, holder)| Listed::of(plan, task, holder.is_some()));
+        let tasks = holders.map(|(task, holder)| listed(plan, task, holder.is_some()));
         let status = Status {
             dialect: source.dialect.name,
             total: plan.tasks.len(),
@@ -108,74 +95,98 @@ struct Checked {
 }
 
 pub fn check(args: &Check) -> Result<Reply> {
-    reading(args.plan.as_deref(), &args.common, |source, text| {
-        let plan = &source.plan;
-        let roots: Vec<usize> = args
-            .ids
-            .iter()
-            .map(|id| plan.find(id).map_err(|note| text.refuse(note)))
-            .collect::<Result<_>>()?;
-        let (mut pending, mut doubts) = (plan.left(args.skip_optional), source.doubts());
-        let mut unverified = unverified_ticks(args.plan.as_deref(), source)?;
-        if !roots.is_empty() {
-            let under = plan.under(&roots);
-            pending.retain(|&task| under[task]);
-            unverified.retain(|&(task, _)| under[task]);
-            let is_asked = |concern: &&Concern| {
-                concern.is_blocking() && plan.named(&concern.task).iter().any(|&task| under[task])
-            };
-            doubts = source
-                .concerns
+    reading_to(
+        Depth::States,
+        args.plan.as_deref(),
+        &args.common,
+        |source, text| {
+            let plan = &source.plan;
+            let roots: Vec<usize> = args
+                .ids
                 .iter()
-                .filter(is_asked)
-                .map(Concern::note)
+                .map(|id| plan.find(id).map_err(|note| text.refuse(note)))
+                .collect::<Result<_>>()?;
+            let (mut pending, mut doubts) = (plan.left(args.skip_optional), source.doubts());
+            let mut unverified = unverified_ticks(args.plan.as_deref(), source)?;
+            if !roots.is_empty() {
+                let under = plan.under(&roots);
+                pending.retain(|&task| under[task]);
+                unverified.retain(|&(task, _)| under[task]);
+                let is_asked = |concern: &&Concern| {
+                    concern.is_blocking()
+                        && plan.named(&concern.task).iter().any(|&task| under[task])
+                };
+                doubts = source
+                    .concerns
+                    .iter()
+                    .filter(is_asked)
+                    .map(Concern::note)
+                    .collect();
+            }
+            if args.strict {
+                let is_asked = |note: &Note| {
+                    roots.is_empty()
+                        || plan
+                            .under(&roots)
+                            .iter()
+                            .zip(&plan.tasks)
+                            .any(|(is_under, task)| *is_under && note.line == Some(task.line))
+                };
+                doubts.extend(source.strict_doubts().into_iter().filter(is_asked));
+            }
+            doubts.extend(unverified.into_iter().map(|(_, note)| note));
+            let checked = Checked {
+                ok: pending.is_empty() && doubts.is_empty(),
+                pending: plan.keys(&pending),
+                doubts,
+            };
+            let verdict = match &checked.pending[..] {
+                _ if checked.ok => "done".to_owned(),
+                [] => format!(
+                    "not done: every task is ticked, but {} line(s) may hold open work",
+                    checked.doubts.len()
+                ),
+                pending => format!("not done: {}", brief_list(pending)),
+            };
+            let concerns = checked.doubts.iter().filter(|doubt| {
+                source
+                    .unread
+                    .binary_search_by_key(&doubt.line, |note| note.line)
+                    .is_err()
+            });
+            let reasons: Vec<Note> = concerns
+                .cloned()
+                .chain((!checked.ok).then(|| Note::new(&verdict)))
                 .collect();
-        }
-        doubts.extend(unverified.into_iter().map(|(_, note)| note));
-        let checked = Checked {
-            ok: pending.is_empty() && doubts.is_empty(),
-            pending: plan.keys(&pending),
-            doubts,
-        };
-        let verdict = match &checked.pending[..] {
-            _ if checked.ok => "done".to_owned(),
-            [] => format!(
-                "not done: every task is ticked, but {} line(s) may hold open work",
-                checked.doubts.len()
-            ),
-            pending => format!("not done: {}", brief_list(pending)),
-        };
-        let concerns = checked.doubts.iter().filter(|doubt| {
-            source
-                .unread
-                .binary_search_by_key(&doubt.line, |note| note.line)
-                .is_err()
-        });
-        let reasons: Vec<Note> = concerns
-            .cloned()
-            .chain((!checked.ok).then(|| Note::new(&verdict)))
-            .collect();
-        let mut reply = args
-            .common
-            .output
-            .render(&checked, source.warnings.clone(), |_| verdict)?;
-        if !roots.is_empty() {
-            reply = only_about(reply, source, &roots);
-        }
-        Ok(reply.answer(checked.ok).because(reasons))
-    })
+            let mut reply = args
+                .common
+                .output
+                .render(&checked, source.warnings.clone(), |_| verdict)?;
+            if !roots.is_empty() {
+                reply = only_about(reply, source, &roots);
+            }
+            Ok(reply.answer(checked.ok).because(reasons))
+        },
+    )
 }
 
 #[derive(Serialize)]
-struct Shown<'a> {
+struct Shown {
     #[serde(flatten)]
-    task: Listed<'a>,
+    task: json::Task,
     is_parent: bool,
     text: String,
 }
 
 pub fn show(args: &Show) -> Result<Reply> {
-    reading(Some(&args.plan), &args.common, |source, text| {
+    let output = args.common.output.or(Format::Md);
+    let is_text_alone = output.format == Some(Format::Md) && output.get.is_none();
+    let depth = if is_text_alone {
+        Depth::States
+    } else {
+        Depth::Inferred
+    };
+    reading_to(depth, Some(&args.plan), &args.common, |source, text| {
         let task = source
             .plan
             .find(&args.id)
@@ -186,13 +197,11 @@ pub fn show(args: &Show) -> Result<Reply> {
             source.show(task).to_owned()
         };
         let shown = Shown {
-            task: Listed::of(&source.plan, task, false),
+            task: listed(&source.plan, task, false),
             is_parent: !source.plan.is_leaf(task),
             text,
         };
-        args.common
-            .output
-            .or(Format::Md)
+        output
             .render(&shown, source.warnings.clone(), |shown| shown.text.clone())
             .map(|reply| only_about(reply, source, &[task]))
     })

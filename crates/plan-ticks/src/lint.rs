@@ -1,11 +1,11 @@
 //! `lint`: the smoke gate, and holding a plan against the code.
 
 use plankit_cli::{Error, Format, Note, Reply, Result};
-use plankit_plan::{Drift, ProblemKind, Source};
+use plankit_plan::{Depth, Drift, ProblemKind, Source};
 use serde::Serialize;
 
 use crate::args::Lint;
-use crate::reading;
+use crate::reading_to;
 
 #[derive(Serialize)]
 struct Linted {
@@ -38,25 +38,30 @@ pub fn lint(args: &Lint) -> Result<Reply> {
             folder.display()
         )));
     }
-    reading(args.plan.as_deref(), &args.common, |source, _| {
-        let problems = problems(source, args.tbd_only);
-        let drift = args
-            .against
-            .as_ref()
-            .map(|folder| plankit_state::drift(source, folder));
-        let drift = drift.unwrap_or_default();
-        let linted = Linted {
-            ok: problems.is_empty() && (drift.is_empty() || !args.strict),
-            problems,
-            drift,
-        };
-        let output = &args.common.output;
-        let reply = output.render(&linted, source.warnings.clone(), Linted::markdown)?;
-        let is_printed = output.format == Some(Format::Md) && output.get.is_none();
-        Ok(reply
-            .answer(linted.ok)
-            .because(linted.notes().filter(|_| !is_printed)))
-    })
+    reading_to(
+        Depth::Declared,
+        args.plan.as_deref(),
+        &args.common,
+        |source, _| {
+            let problems = problems(source, args.tbd_only);
+            let drift = args
+                .against
+                .as_ref()
+                .map(|folder| plankit_state::drift(source, folder));
+            let drift = drift.unwrap_or_default();
+            let linted = Linted {
+                ok: problems.is_empty() && (drift.is_empty() || !args.strict),
+                problems,
+                drift,
+            };
+            let output = &args.common.output;
+            let reply = output.render(&linted, source.warnings.clone(), Linted::markdown)?;
+            let is_printed = output.format == Some(Format::Md) && output.get.is_none();
+            Ok(reply
+                .answer(linted.ok)
+                .because(linted.notes().filter(|_| !is_printed)))
+        },
+    )
 }
 
 fn problems(source: &Source, tbd_only: bool) -> Vec<Problem> {

@@ -1,4 +1,4 @@
-//! `plan-ticks`: read a Markdown plan, and tick its tasks safely in place.
+//! `plan-ticks`: read a plan, and tick its tasks safely in place.
 
 mod args;
 mod claim;
@@ -17,7 +17,7 @@ use std::process::ExitCode;
 
 use args::{Args, Command, Common};
 use plankit_cli::{Note, Reply, Result};
-use plankit_plan::{Source, State};
+use plankit_plan::{Depth, Source, State};
 use plankit_store::Text;
 
 fn main() -> ExitCode {
@@ -47,9 +47,22 @@ fn reading(
     common: &Common,
     answer: impl FnOnce(&Source, &Text) -> Result<Reply>,
 ) -> Result<Reply> {
+    reading_to(Depth::Inferred, path, common, answer)
+}
+
+/// The same, for a question that needs less than all of it worked out.
+fn reading_to(
+    depth: Depth,
+    path: Option<&Path>,
+    common: &Common,
+    answer: impl FnOnce(&Source, &Text) -> Result<Reply>,
+) -> Result<Reply> {
     let text = plankit_cli::read(path)?;
-    let mut source =
-        Source::read(&text.content, common.dialect).map_err(|note| text.refuse(note))?;
+    let mut source = Source::read_as(
+        &text.content,
+        plankit_state::reading(path, common.dialect).to_depth(depth),
+    )
+    .map_err(|note| text.refuse(note))?;
     source.warnings.splice(..0, text.warning.clone());
     Ok(answer(&source, &text)?.about(&text.name))
 }

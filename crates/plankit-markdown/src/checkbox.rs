@@ -40,10 +40,11 @@ impl<'a> Checkbox<'a> {
         // A remark may follow a box that has its bullet, but in "Parse - [x] markers" the box is the subject.
         // The mark plays no part in this, or a tick could make the box vanish.
         let takes_remark = bulleted
-            .is_some_and(|title| title.ends_with("  ") || !after.starts_with(char::is_lowercase))
-            && before.matches('`').count().is_multiple_of(2);
+            .is_some_and(|title| title.ends_with("  ") || !after.starts_with(char::is_lowercase));
         let is_last = takes_remark || after.trim_matches(['*', '`']).is_empty();
-        (apart && !named && is_last).then(|| (checkbox, bulleted.unwrap_or(before).trim_end()))
+        let is_code = !before.matches('`').count().is_multiple_of(2);
+        (apart && !named && is_last && !is_code)
+            .then(|| (checkbox, bulleted.unwrap_or(before).trim_end()))
     }
 
     pub fn is_ticked(self) -> bool {

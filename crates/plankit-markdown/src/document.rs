@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::{Line, Nesting, Note, Zone, inline, zones};
+use crate::{Kind, Line, Nesting, Note, Zone, inline, zones};
 
 #[derive(Debug)]
 pub struct Document<'a> {
@@ -67,6 +67,36 @@ impl<'a> Document<'a> {
                 self.disputed.push(line.index());
             }
         }
+    }
+
+    /// Takes the indented code blocks out of the prose, if one may hold a box, and gives their lines.
+    pub fn set_samples_aside(&mut self) -> Vec<Range<usize>> {
+        let mut is_indented_block = false;
+        let mut pairs = self.lines.iter().zip(self.lines.iter().skip(1));
+        let may_hold_box = pairs.any(|(above, line)| {
+            is_indented_block = (line.indent >= 4 || line.kind == Kind::Blank)
+                && (is_indented_block || above.kind == Kind::Blank);
+            is_indented_block && line.is_prose() && line.checkbox().is_some()
+        });
+        let samples = if may_hold_box {
+            zones::indented_samples(&self.lines)
+        } else {
+            Vec::new()
+        };
+        for index in samples.iter().cloned().flatten() {
+            if self.lines[index].is_prose() {
+                self.lines[index].zone = Zone::Quote;
+            }
+        }
+        samples
+    }
+
+    /// The index of the line that `piece`, a slice of this document, starts on.
+    pub fn index_of(&self, piece: &str) -> usize {
+        let at = self.span(piece).start;
+        self.lines
+            .partition_point(|line| self.span(line.raw).start <= at)
+            .saturating_sub(1)
     }
 
     pub fn prose(&self) -> impl DoubleEndedIterator<Item = &Line<'a>> + Clone {

@@ -202,21 +202,50 @@ pub struct Piece<'a> {
     pub is_code: bool,
 }
 
-/// Splits a line at its backticks. What follows an unpaired one is not code.
+/// Splits a line into text and code spans, by turns and starting with text.
 pub fn pieces(text: &str) -> impl Iterator<Item = Piece<'_>> {
-    let (mut at, mut inside) = (0, false);
+    // Lone backticks simply pair up, and nearly every line has no others.
+    let is_plain = !text.contains('`') || !(text.contains("``") || text.contains("\\`"));
+    let mut spans = (!is_plain).then(|| crate::commonmark::code_spans(text).into_iter());
+    let (mut at, mut code) = (0, None);
     std::iter::from_fn(move || {
+        if code.is_some() {
+            return code.take();
+        }
         let rest = text.get(at..).filter(|rest| !rest.is_empty())?;
-        let end = rest.find('`');
-        let piece = Piece {
-            text: &rest[..end.unwrap_or(rest.len())],
-            at,
-            is_code: inside && end.is_some(),
+        let span = match &mut spans {
+            Some(spans) => spans.next(),
+            None => lone_pair(text, at),
         };
-        at = text.len() - rest[piece.text.len()..].trim_start_matches('`').len();
-        inside = !inside;
-        Some(piece)
+        let Some(span) = span else {
+            let start = std::mem::replace(&mut at, text.len());
+            return Some(Piece {
+                text: rest,
+                at: start,
+                is_code: false,
+            });
+        };
+        let fence = text[span.start..]
+            .bytes()
+            .take_while(|&byte| byte == b'`')
+            .count();
+        code = Some(Piece {
+            text: &text[span.start + fence..span.end - fence],
+            at: span.start + fence,
+            is_code: true,
+        });
+        let start = std::mem::replace(&mut at, span.end);
+        Some(Piece {
+            text: &text[start..span.start],
+            at: start,
+            is_code: false,
+        })
     })
+}
+
+fn lone_pair(text: &str, from: usize) -> Option<std::ops::Range<usize>> {
+    let open = from + text[from..].find('`')?;
+    Some(open..open + 2 + text[open + 1..].find('`')?)
 }
 
 /// `text` from its first letter or digit on.

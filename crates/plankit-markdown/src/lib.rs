@@ -14,6 +14,7 @@
 //! ```
 
 mod checkbox;
+mod commonmark;
 mod document;
 mod edit;
 mod fence;

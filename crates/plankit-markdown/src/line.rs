@@ -21,6 +21,7 @@ pub enum Kind {
 pub enum Zone {
     Prose,
     Code,
+    /// A quotation, or a sample that is set off by its indentation.
     Quote,
     Comment,
     FrontMatter,
@@ -112,7 +113,15 @@ impl<'a> Line<'a> {
 
     /// The trimmed cells of a table row.
     pub fn cells(&self) -> impl Iterator<Item = &'a str> + use<'a> {
-        self.content.trim_matches('|').split('|').map(str::trim)
+        self.padded_cells().map(str::trim)
+    }
+
+    /// The cells of a table row, each with the spaces around it.
+    pub fn padded_cells(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        let row = self.content;
+        crate::commonmark::cells(row)
+            .into_iter()
+            .filter_map(move |bytes| row.get(bytes))
     }
 }
 

@@ -3,6 +3,8 @@
 //! pulldown-cmark is given a skeleton of the document: each line's indentation and block markers, with `x` for
 //! its text. That settles the same blocks, while a megabyte of `[` or `>` costs no more than any other line.
 
+use std::ops::Range;
+
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 
 use crate::fence::Fence;
@@ -21,11 +23,7 @@ pub(crate) fn assign(lines: &mut [Line]) -> Vec<Note> {
 
     let last_close = lines.iter().rposition(|line| line.raw.contains("-->"));
     let closable = |index: usize| last_close.is_some_and(|last| index <= last);
-    let (mut skeleton, mut starts) = (String::new(), Vec::with_capacity(lines.len()));
-    for (index, line) in lines.iter().enumerate() {
-        starts.push(skeleton.len());
-        sketch(line, closable(index), &mut skeleton);
-    }
+    let (skeleton, starts) = skeleton_of(lines, closable);
     let line_at = |offset: usize| starts.partition_point(|&start| start <= offset) - 1;
 
     for (event, range) in Parser::new(&skeleton).into_offset_iter() {
@@ -64,6 +62,42 @@ pub(crate) fn assign(lines: &mut [Line]) -> Vec<Note> {
         }
     }
     notes
+}
+
+/// The line indexes of each indented code block that a paragraph leads into.
+///
+/// One that stands right under a heading is more likely a list that was indented by mistake.
+pub(crate) fn indented_samples(lines: &[Line]) -> Vec<Range<usize>> {
+    let (skeleton, starts) = skeleton_of(lines, |_| false);
+    let line_at = |offset: usize| starts.partition_point(|&start| start <= offset) - 1;
+    let events = Parser::new(&skeleton).into_offset_iter();
+    let blocks =
+        events.filter(|(event, _)| *event == Event::Start(Tag::CodeBlock(CodeBlockKind::Indented)));
+    let blocks = blocks.map(|(_, bytes)| line_at(bytes.start)..line_at(bytes.end - 1) + 1);
+    blocks
+        .filter(|block| {
+            let lead = lines[..block.start]
+                .iter()
+                .rfind(|line| line.kind != Kind::Blank);
+            let has_fence = lines[block.clone()]
+                .iter()
+                .any(|line| Fence::of(line).is_some());
+            !has_fence
+                && lead.is_some_and(|lead| {
+                    lead.kind == Kind::Text && lead.is_prose() && !lead.content.ends_with("**")
+                })
+        })
+        .collect()
+}
+
+/// The skeleton, and the byte of it at which each line starts.
+fn skeleton_of(lines: &[Line], closable: impl Fn(usize) -> bool) -> (String, Vec<usize>) {
+    let (mut skeleton, mut starts) = (String::new(), Vec::with_capacity(lines.len()));
+    for (index, line) in lines.iter().enumerate() {
+        starts.push(skeleton.len());
+        sketch(line, closable(index), &mut skeleton);
+    }
+    (skeleton, starts)
 }
 
 /// The zone of a line that no fence or comment holds.

@@ -7,7 +7,7 @@ use std::ops::Range;
 use plankit_markdown::{Document, Edits, Kind, Line, Note, inline};
 use serde::Serialize;
 
-use crate::Source;
+use crate::{Source, Task};
 
 const HEADING: &str = "Outstanding concerns";
 
@@ -111,6 +111,17 @@ impl Concern {
         )
     }
 
+    /// A line of a task's own notes. It is the task's however the plan has been renumbered since.
+    fn in_notes(line: &str, task: &Task) -> Option<Self> {
+        line.starts_with("- Task ").then_some(())?;
+        let concern = Self::parse(Document::parse(line).lines.first()?)?;
+        Some(Self {
+            task: task.id.clone(),
+            line: task.line,
+            ..concern
+        })
+    }
+
     fn parse(line: &Line) -> Option<Self> {
         let (head, text) = line.text().split_once("):").filter(|_| line.is_item())?;
         let (task, tags) = inline::undecorated(head)
@@ -144,12 +155,22 @@ pub(crate) fn section(doc: &Document) -> Option<Range<usize>> {
     Some(headings.next()?.index()..headings.next().map_or(doc.lines.len(), Line::index))
 }
 
-pub(crate) fn read(doc: &Document) -> Vec<Concern> {
-    doc.lines[section(doc).unwrap_or_default()]
-        .iter()
+pub(crate) fn read(source: &Source) -> Vec<Concern> {
+    let listed = source.doc.lines[section(&source.doc).unwrap_or_default()].iter();
+    let mut concerns: Vec<Concern> = listed
         .filter(|line| line.is_prose())
         .filter_map(Concern::parse)
-        .collect()
+        .collect();
+    for (at, task) in source.plan.tasks.iter().enumerate() {
+        let notes = source.marker(at).notes().map(|notes| notes.text());
+        concerns.extend(
+            notes
+                .into_iter()
+                .flat_map(str::lines)
+                .filter_map(|line| Concern::in_notes(line, task)),
+        );
+    }
+    concerns
 }
 
 impl Source<'_> {
@@ -179,31 +200,60 @@ impl Source<'_> {
             kind.name,
             kind.action.name()
         );
-        let end = self.doc.lines.len();
-        match section(&self.doc).map(|section| {
-            self.doc.lines[section]
-                .iter()
-                .rfind(|line| line.kind != Kind::Blank)
-        }) {
+        match self.marker(task).notes() {
             _ if is_listed(self) => {}
-            Some(Some(last)) if last.is_item() => {
-                edits.replace_lines(last.number..last.number, &item)
-            }
-            Some(Some(last)) => edits.replace_block(last.number..last.number, &item),
-            _ => edits.replace_block(end..end, &format!("## {HEADING}\n\n{item}")),
+            Some(notes) => notes.replace(
+                format!("{}\n{item}", notes.text()).trim_start_matches('\n'),
+                &mut edits,
+            ),
+            None => self.add_to_section(&item, &mut edits),
         }
         let edited = edits.apply();
-        let reread = Source::read(&edited, self.given)?;
+        let reread = self.read_back(&edited)?;
         let holds = reread.plan.tasks.len() == self.plan.tasks.len() && is_listed(&reread);
         holds
             .then_some(edited)
             .ok_or_else(|| Note::new("the concern would not read back; mend the end of the plan"))
     }
 
+    fn add_to_section(&self, item: &str, edits: &mut Edits) {
+        let (lines, end) = (&self.doc.lines, self.doc.lines.len());
+        let last = section(&self.doc)
+            .and_then(|section| lines[section].iter().rfind(|line| line.kind != Kind::Blank));
+        match last {
+            Some(last) if last.is_item() => edits.replace_lines(last.number..last.number, item),
+            Some(last) => edits.replace_block(last.number..last.number, item),
+            None => edits.replace_block(end..end, &format!("## {HEADING}\n\n{item}")),
+        }
+    }
+
     /// The text with these concerns marked resolved.
     pub fn resolve<'c>(&self, concerns: impl IntoIterator<Item = &'c Concern>) -> String {
         let mut edits = Edits::new(&self.doc);
-        for concern in concerns.into_iter().filter(|concern| !concern.resolved) {
+        let open: Vec<&Concern> = concerns
+            .into_iter()
+            .filter(|concern| !concern.resolved)
+            .collect();
+        for (at, task) in self.plan.tasks.iter().enumerate() {
+            let Some(notes) = self.marker(at).notes() else {
+                continue;
+            };
+            let lines = notes
+                .text()
+                .split('\n')
+                .map(|line| match Concern::in_notes(line, task) {
+                    Some(concern) if open.contains(&&concern) => {
+                        line.replacen("):", ", resolved):", 1)
+                    }
+                    _ => line.to_owned(),
+                });
+            notes.replace(&lines.collect::<Vec<_>>().join("\n"), &mut edits);
+        }
+        let listed = section(&self.doc).unwrap_or_default();
+        for concern in open
+            .iter()
+            .filter(|concern| listed.contains(&concern.line.saturating_sub(1)))
+        {
             if let Some((head, _)) = self.doc.lines[concern.line - 1].content.split_once("):") {
                 edits.insert_after(head, ", resolved");
             }

@@ -3,6 +3,7 @@
 use plankit_markdown::{Edits, Note};
 
 use crate::infer::{self, Claim};
+use crate::read::Layout;
 use crate::{Dialect, Edge, EdgeKind, Graph, Source};
 
 /// A task that claims independence, and the edges that say otherwise.
@@ -66,6 +67,10 @@ pub fn fix_claims(
     // A dependency written down outranks inferred ones, which can bring another false claim to light.
     loop {
         let source = Source::read(&text, dialect)?;
+        // Only Markdown can claim independence.
+        let Layout::Markdown(entries) = &source.layout else {
+            return Ok(text.clone());
+        };
         let mut edits = Edits::new(&source.doc);
         for correction in Graph::of(&source.plan, all)?.corrections() {
             let ids: Vec<&str> = correction
@@ -73,7 +78,7 @@ pub fn fix_claims(
                 .iter()
                 .map(|&task| &*source.plan.tasks[task].id)
                 .collect();
-            for claim in infer::claims(&source.doc, &source.entries[correction.task]) {
+            for claim in infer::claims(&source.doc, &entries[correction.task]) {
                 match claim {
                     Claim::Tag(tag) => edits.replace(tag, ""),
                     Claim::Field(yes) => {

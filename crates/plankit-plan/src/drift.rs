@@ -6,6 +6,7 @@ use plankit_markdown::Line;
 use plankit_markdown::inline::{self, Wording};
 use serde::Serialize;
 
+use crate::read::prose::Prose;
 use crate::{Source, path};
 
 const MAKING: &[&str] = &["create*", "new", "add", "generate*", "if"];
@@ -80,8 +81,15 @@ impl Source<'_> {
             suggestions: 0,
         };
         let mut found = Vec::new();
-        for task in self.plan.pending() {
-            for touch in self.touches(task) {
+        let pending = self.plan.pending();
+        let touches: Vec<Vec<Touch>> = self.with_prose(|prose| {
+            pending
+                .iter()
+                .map(|&task| self.touches(prose, task))
+                .collect()
+        });
+        for (task, touches) in pending.into_iter().zip(touches) {
+            for touch in touches {
                 found.extend(replay.check(self.plan.key(task), &touch));
                 replay.apply(touch);
             }
@@ -90,12 +98,12 @@ impl Source<'_> {
     }
 
     /// Each of the task's files, at the first line that names it.
-    fn touches(&self, task: usize) -> Vec<Touch> {
+    fn touches(&self, prose: &Prose, task: usize) -> Vec<Touch> {
         let own = &self.plan.tasks[task];
         let mut unseen: HashSet<&str> = own.files.iter().map(String::as_str).collect();
         let creates: HashSet<&str> = own.creates.iter().map(String::as_str).collect();
         let (mut touches, mut label) = (Vec::<Touch>::new(), "");
-        let lines = self.prose_of(task);
+        let lines: Vec<&Line> = prose.lines_of(task).collect();
         // A title may name a file in passing, so the lines below it come first.
         for line in lines.iter().skip(1).chain(lines.first()) {
             let mentions = path::mentions(line.content);
@@ -127,7 +135,7 @@ impl Source<'_> {
                 };
                 touches.push(Touch {
                     path: mention.path.clone(),
-                    line: line.number,
+                    line: prose.line_in_plan(line.number),
                     intent,
                     last_line,
                 });

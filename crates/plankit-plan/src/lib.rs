@@ -1,4 +1,4 @@
-//! Plans in six dialects: their tasks, the edits that tick them, and the order in which they can run.
+//! Plans in many formats: their tasks, the edits that tick them, and the order in which they can run.
 //!
 //! ```
 //! use plankit_plan::{Graph, Source};
@@ -18,8 +18,10 @@ mod drift;
 mod graph;
 mod id;
 mod infer;
+pub mod json;
 mod lint;
 mod marks;
+mod model;
 mod overlap;
 mod path;
 mod plan;
@@ -28,6 +30,7 @@ mod read;
 mod set_aside;
 mod show;
 mod standing;
+mod status;
 mod task;
 mod tick;
 
@@ -40,6 +43,6 @@ pub use graph::{Edge, EdgeKind, Graph, Strategy};
 pub use lint::{Problem, ProblemKind};
 pub use plan::{MOST_TASKS, Plan};
 pub use progress::{Progress, brief_list};
-pub use read::{Depth, Source};
+pub use read::{Depth, Reading, Source};
 pub use standing::{Standing, State};
 pub use task::{Link, LinkKind, Phase, Tally, Task};

@@ -4,6 +4,7 @@ use plankit_markdown::inline::{self, Wording};
 use plankit_markdown::{Line, Note};
 use serde::Serialize;
 
+use crate::read::prose::Prose;
 use crate::{Graph, Source, path};
 
 #[rustfmt::skip]
@@ -11,6 +12,9 @@ const ACCEPTANCE: &[&str] = &[
     "done when", "expect*", "acceptance", "verif*", "success criteria", "definition of done", "ac", "预期*", "期望*",
     "验收*", "验证*",
 ];
+
+/// The first four letters of a word that each of those phrases has.
+const STEMS: &[&str] = &["done", "expe", "acce", "veri", "succ", "ac", "conf"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -35,77 +39,81 @@ impl Source<'_> {
     }
 
     pub fn lint(&self) -> Vec<Problem> {
-        let mut problems = Vec::new();
-        let mut report = |kind, line, task: Option<usize>, message: String| {
-            problems.push(Problem {
-                kind,
-                line,
-                task: task.map(|task| self.plan.key(task).to_owned()),
-                message,
-            });
-        };
-        // The summary quotes the critics, who may have complained of a TBD that is gone.
-        let summary = self.doc.section("convergence summary").unwrap_or_default();
-        let is_summary = |line: &Line| {
-            summary.contains(&line.index()) && line.number < self.entries[0].head.line.number
-        };
-        for line in self
-            .doc
-            .prose()
-            .filter(|line| !is_summary(line) && has_tbd(line.content))
-        {
-            let task = self
-                .entries
-                .partition_point(|entry| entry.head.line.number <= line.number)
-                .checked_sub(1);
-            let task = task.filter(|&task| line.index() < self.entries[task].end);
-            if task.is_some_and(|task| self.plan.is_skipped(task)) {
-                continue;
-            }
-            report(
-                ProblemKind::Tbd,
-                line.number,
-                task,
-                "a TBD is left here; decide it before the plan runs".to_owned(),
-            );
-        }
-        for (at, task) in self
-            .plan
-            .tasks
-            .iter()
-            .enumerate()
-            .filter(|&(at, _)| self.plan.is_leaf(at) && !self.plan.is_skipped(at))
-        {
-            let prose = || {
-                self.entries[at]
-                    .lines(&self.doc)
-                    .iter()
-                    .filter(|line| line.is_prose())
-            };
-            if task.files.is_empty() && prose().all(|line| path::mentions(line.content).is_empty())
-            {
-                report(
-                    ProblemKind::NoFiles,
-                    task.line,
-                    Some(at),
-                    format!("task {} names no file; add `Files:`", task.id),
-                );
-            }
-            if !prose().any(|line| states_acceptance(line, line.number == task.line)) {
-                let message = format!(
-                    "task {} has no acceptance criterion; add `Done when:` or `Expected:`",
-                    task.id
-                );
-                report(ProblemKind::NoAcceptance, task.line, Some(at), message);
-            }
-        }
+        let mut problems = self.with_prose(|prose| {
+            let mut problems = self.undecided(prose);
+            let leaves = (0..self.plan.tasks.len())
+                .filter(|&task| self.plan.is_leaf(task) && !self.plan.is_skipped(task));
+            problems.extend(leaves.flat_map(|task| self.vagueness(prose, task)));
+            problems
+        });
         problems.sort_by_key(|problem| problem.line);
         problems
+    }
+
+    fn undecided(&self, prose: &Prose) -> Vec<Problem> {
+        // The summary quotes the critics, who may have complained of a TBD that is gone.
+        let summary = prose.doc.section("convergence summary").unwrap_or_default();
+        let summary = summary.start..summary.end.min(prose.entries[0].head.line.index());
+        let mut problems = Vec::new();
+        for line in prose
+            .doc
+            .prose()
+            .filter(|line| has_tbd(line.content) && !summary.contains(&line.index()))
+        {
+            let task = prose.task_at(line.number);
+            if task.is_none_or(|task| !self.plan.is_skipped(task)) {
+                problems.push(Problem {
+                    kind: ProblemKind::Tbd,
+                    line: prose.line_in_plan(line.number),
+                    task: task.map(|task| self.plan.key(task).to_owned()),
+                    message: "a TBD is left here; decide it before the plan runs".to_owned(),
+                });
+            }
+        }
+        problems
+    }
+
+    fn vagueness(&self, prose: &Prose, at: usize) -> Vec<Problem> {
+        let (task, lines) = (&self.plan.tasks[at], prose.lines_of(at));
+        let mut faults = Vec::new();
+        if task.files.is_empty()
+            && lines
+                .clone()
+                .all(|line| path::mentions(line.content).is_empty())
+        {
+            faults.push((ProblemKind::NoFiles, "names no file; add `Files:`"));
+        }
+        if !lines
+            .enumerate()
+            .any(|(place, line)| states_acceptance(line, place == 0))
+        {
+            faults.push((
+                ProblemKind::NoAcceptance,
+                "has no acceptance criterion; add `Done when:` or `Expected:`",
+            ));
+        }
+        faults
+            .into_iter()
+            .map(|(kind, fault)| Problem {
+                kind,
+                line: task.line,
+                task: Some(self.plan.key(at).to_owned()),
+                message: format!("task {} {fault}", task.id),
+            })
+            .collect()
     }
 }
 
 /// Whether the line leaves something undecided. "No TBDs remain" does not.
 fn has_tbd(text: &str) -> bool {
+    // Most lines have neither, and this costs less than splitting them into words.
+    let may_have = text
+        .as_bytes()
+        .windows(3)
+        .any(|run| run.eq_ignore_ascii_case(b"tbd") || run.eq_ignore_ascii_case(b" be"));
+    if !may_have {
+        return false;
+    }
     let is_lone = |piece: &inline::Piece| !piece.is_code || piece.text.eq_ignore_ascii_case("tbd");
     let mut wordings = inline::pieces(inline::uncommented(text))
         .filter(is_lone)
@@ -119,19 +127,23 @@ fn has_tbd(text: &str) -> bool {
 
 /// Whether a clause of the line opens with one of the words. In a title, "Verify the token" is the work itself.
 fn states_acceptance(line: &Line, is_title: bool) -> bool {
-    let clauses = line
-        .text()
-        .split_inclusive([':', '：', '—', ';', '.', ',', '(']);
-    clauses
-        .map(|clause| {
-            (
-                Wording::of(inline::prefix(clause, 200)),
-                clause.ends_with([':', '：']),
-            )
-        })
-        .any(|(wording, is_label)| {
-            let opens =
-                |phrase: &&str| wording.opens_with(phrase) && !(is_title && *phrase == "verif*");
-            ACCEPTANCE.iter().any(opens) || (is_label && wording.find(ACCEPTANCE).is_some())
-        })
+    let text = line.text();
+    let may_state = !text.is_ascii()
+        || inline::words(text).any(|word| inline::is_one_of(inline::prefix(word, 4), STEMS));
+    may_state
+        && text
+            .split_inclusive([':', '：', '—', ';', '.', ',', '('])
+            .any(|clause| is_criterion(clause, is_title))
+}
+
+fn is_criterion(clause: &str, is_in_title: bool) -> bool {
+    let wording = Wording::of(inline::prefix(clause, 200));
+    let mut openers = ACCEPTANCE
+        .iter()
+        .filter(|&&phrase| !(is_in_title && phrase == "verif*"));
+    openers.any(|phrase| wording.opens_with(phrase))
+        || (clause.ends_with([':', '：']) && wording.find(ACCEPTANCE).is_some())
+        || wording
+            .find(&["and verify", "then verify", "and confirm that"])
+            .is_some()
 }

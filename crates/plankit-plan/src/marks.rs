@@ -1,40 +1,27 @@
 //! A task's marks as a whole: saving them, and putting them back when a tick does not count.
 
-use plankit_markdown::{Checkbox, Edits, Note};
+use plankit_markdown::{Edits, Note};
 
 use crate::Source;
-use crate::dialect::{Mark, quoin};
+use crate::model::Change;
 
-impl<'a> Source<'a> {
+impl Source<'_> {
     /// The text of each of the task's steps, without its box.
     pub fn step_texts(&self, task: usize) -> Vec<String> {
-        let steps = self.entries[task].steps.iter();
-        steps.map(|step| self.line_of(step).to_owned()).collect()
-    }
-
-    fn line_of(&self, step: &Checkbox) -> &'a str {
-        let (doc, at) = (&self.doc, self.doc.span(step.mark).start);
-        let after = doc
-            .lines
-            .partition_point(|line| doc.span(line.raw).start <= at);
-        doc.lines[after - 1].text()
+        let lines = self
+            .steps(task)
+            .iter()
+            .map(|step| &self.doc.lines[self.doc.index_of(step.mark)]);
+        lines.map(|line| line.text().to_owned()).collect()
     }
 
     /// The task's own marks, and then each step's, as they are written.
     pub fn marks(&self, task: usize) -> Vec<String> {
-        let marks = self.mark_slices(task).into_iter();
-        marks.map(str::to_owned).collect()
-    }
-
-    fn mark_slices(&self, task: usize) -> Vec<&'a str> {
-        let entry = &self.entries[task];
-        let mut marks = match &entry.head.mark {
-            Mark::Box(checkbox) => vec![checkbox.mark],
-            Mark::Glyphs(marks) => marks.clone(),
-            Mark::Steps => Vec::new(),
-        };
-        marks.extend(entry.steps.iter().map(|step| step.mark));
-        marks
+        self.marker(task)
+            .slots()
+            .iter()
+            .map(|slot| slot.text.to_owned())
+            .collect()
     }
 
     /// The text without the ticks that these open tasks have gained since their marks were saved.
@@ -44,28 +31,25 @@ impl<'a> Source<'a> {
     pub fn restore_marks(&self, saved: &[(usize, Vec<String>)]) -> Result<String, Note> {
         let mut edits = Edits::new(&self.doc);
         for (task, saved) in saved {
-            let marks = self.mark_slices(*task);
-            let lines_up = marks.len() == saved.len();
-            for (place, mark) in marks.iter().enumerate().filter(|(_, m)| quoin::is_done(m)) {
-                match lines_up {
-                    true if quoin::is_done(&saved[place]) => {}
-                    true => edits.replace(mark, &saved[place]),
-                    false => edits.replace(mark, if quoin::is_glyph(mark) { "⏳" } else { " " }),
+            let slots = self.marker(*task).slots();
+            if slots.len() == saved.len() {
+                for (slot, old) in slots.iter().zip(saved).filter(|(slot, _)| slot.is_done) {
+                    edits.replace(slot.text, old);
+                }
+            } else if slots.iter().any(|slot| slot.is_done) {
+                self.marker(*task).apply(Change::Open, &mut edits);
+                for step in self.steps(*task).iter().filter(|step| step.is_ticked()) {
+                    edits.replace(step.mark, " ");
                 }
             }
         }
         let edited = edits.apply();
-        let reread = Source::read(&edited, self.given)?;
+        let reread = self.read_back(&edited)?;
         let mut still_done: Vec<usize> = saved.iter().map(|(task, _)| *task).collect();
         still_done.retain(|&task| reread.plan.tasks.get(task).is_some_and(|task| task.done));
         match still_done.is_empty() {
             true => Ok(edited.clone()),
             false => reread.set_done(&still_done, false),
         }
-    }
-
-    /// The text with these tasks done, and their steps ticked too.
-    pub fn complete(&self, tasks: &[usize]) -> Result<String, Note> {
-        self.set_marks(tasks, true, true)
     }
 }

@@ -107,6 +107,16 @@ impl Plan {
         self
     }
 
+    /// Has each of these tasks run alone, unless it says what it waits for or that it is independent.
+    pub(crate) fn run_in_turn(&mut self, is_chosen: impl Fn(usize) -> bool) {
+        for (at, task) in self.tasks.iter_mut().enumerate() {
+            if is_chosen(at) && !task.independent && task.depends_on.is_empty() {
+                task.barrier =
+                    Some("the plan lists its tasks in the order in which they run".to_owned());
+            }
+        }
+    }
+
     pub fn standing(&self, task: usize) -> &Standing {
         &self.standings[task]
     }

@@ -1,34 +1,48 @@
-//! The note that `skip` and `block` put at the end of a task's first line: ` (SKIPPED: reason)`.
+//! The note that `skip` and `block` leave on a task: `(SKIPPED: reason)`.
 
-use plankit_markdown::{Document, Edits, Line, Note, inline};
+use plankit_markdown::{Document, Edits, Note, inline};
 
-use crate::{Source, State};
+use crate::model::Change;
+use crate::{Source, Standing, State};
 
 const OPENERS: [(&str, State); 2] = [
-    (" (SKIPPED: ", State::Skipped),
-    (" (BLOCKED: ", State::Blocked),
+    ("(SKIPPED: ", State::Skipped),
+    ("(BLOCKED: ", State::Blocked),
 ];
 
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct StateNote<'a> {
     pub state: State,
     pub reason: &'a str,
-    whole: &'a str,
+    /// The note, with the space before it.
+    pub whole: &'a str,
 }
 
-/// The note that a line ends with.
-pub(crate) fn note<'a>(line: &Line<'a>) -> Option<StateNote<'a>> {
-    let text = line.raw.trim_end();
+/// The note that a text ends with.
+pub(crate) fn note(text: &str) -> Option<StateNote<'_>> {
+    let text = text.trim_end();
     let inside = text.strip_suffix(')')?;
     let found = OPENERS
         .iter()
         .filter_map(|(opener, state)| Some((inside.find(opener)?, opener, state)));
     let (at, opener, &state) = found.min_by_key(|&(at, ..)| at)?;
     let reason = &inside[at + opener.len()..];
+    let start = text[..at].strip_suffix(' ').map_or(at, str::len);
     is_balanced(reason).then_some(StateNote {
         state,
         reason,
-        whole: &text[at..],
+        whole: &text[start..],
     })
+}
+
+/// The standing of a task that has this state, and perhaps a note.
+pub(crate) fn standing(state: State, note: Option<StateNote>) -> Standing {
+    let note = note.filter(|_| state != State::Done);
+    Standing {
+        state: note.map_or(state, |note| note.state),
+        reason: note.map(|note| note.reason.to_owned()),
+        ..Standing::default()
+    }
 }
 
 fn is_balanced(text: &str) -> bool {
@@ -47,23 +61,17 @@ fn is_balanced(text: &str) -> bool {
 /// Cuts the notes from the lines' content, so that no reader takes a reason for a path or an order.
 pub(crate) fn hide_notes(doc: &mut Document) {
     for line in doc.lines.iter_mut().filter(|line| line.is_prose()) {
-        if let Some(content) = note(line).and_then(|note| line.content.strip_suffix(note.whole)) {
+        if let Some(content) = note(line.raw).and_then(|note| line.content.strip_suffix(note.whole))
+        {
             line.content = content;
         }
-    }
-}
-
-pub(crate) fn remove_note(edits: &mut Edits, line: &Line) {
-    if let Some(note) = note(line) {
-        edits.replace(note.whole, "");
     }
 }
 
 impl Source<'_> {
     /// The text with an open task marked as skipped or blocked.
     pub fn set_aside(&self, task: usize, state: State, reason: &str) -> Result<String, Note> {
-        let line = &self.entries[task].head.line;
-        let refuse = |message: &str| Err(Note::at(line.number, message));
+        let refuse = |message: &str| Err(Note::at(self.plan.tasks[task].line, message));
         let Some((opener, _)) = OPENERS.iter().find(|(_, marked)| *marked == state) else {
             return refuse("a task can be set aside only as skipped or blocked");
         };
@@ -77,15 +85,19 @@ impl Source<'_> {
         if !is_balanced(&reason) {
             reason = reason.replace('(', "[").replace(')', "]");
         }
-        let text = line.raw.trim_end();
-        let old = note(line).map_or(&text[text.len()..], |note| note.whole);
         let mut edits = Edits::new(&self.doc);
-        edits.replace(old, format!("{opener}{reason})"));
+        let note = &format!("{opener}{reason})");
+        self.marker(task).apply(
+            Change::SetAside {
+                is_skipped: state == State::Skipped,
+                note,
+            },
+            &mut edits,
+        );
         let edited = edits.apply();
 
-        let reread = Source::read(&edited, self.given)?.plan;
-        let is_same_plan = reread.tasks.len() == self.plan.tasks.len();
-        match is_same_plan && reread.standing(task).state == state {
+        let reread = self.read_back(&edited)?.plan;
+        match reread.tasks.len() == self.plan.tasks.len() && reread.standing(task).state == state {
             true => Ok(edited),
             false => refuse("another mark on this task would overrule the note; remove it first"),
         }

@@ -5,6 +5,8 @@ use std::ops::Range;
 use plankit_markdown::{Kind, Line, Note, inline};
 
 use crate::Source;
+use crate::model::Records;
+use crate::read::Layout;
 
 /// Sections that hold for every task even if they stand after the last.
 const CONTEXT: &[&str] = &[
@@ -24,18 +26,26 @@ const LONGEST_OPENING: usize = 16_000;
 impl Source<'_> {
     /// The task's own lines, without the blank lines and rules that end them.
     pub fn show(&self, task: usize) -> &str {
-        self.trimmed(self.entries[task].lines(&self.doc))
+        match &self.layout {
+            Layout::Markdown(entries) => self.trimmed(entries[task].lines(&self.doc)),
+            Layout::Records(found) => &found.records[task].text,
+        }
     }
 
     /// All that stands before the first task, then the task under its phase and its parents.
     pub fn show_with_context(&self, task: usize) -> String {
-        let opening = self.opening();
+        let opening = match &self.layout {
+            Layout::Markdown(_) => self.opening(),
+            Layout::Records(found) => self.around(found),
+        };
         let mut parts = vec![&*opening];
-        parts.extend(self.closing_context());
-        parts.extend(
-            self.phase_opening(task)
-                .map(|lines| self.trimmed(&self.doc.lines[lines])),
-        );
+        if let Layout::Markdown(_) = self.layout {
+            parts.extend(self.closing_context());
+            parts.extend(
+                self.phase_opening(task)
+                    .map(|lines| self.trimmed(&self.doc.lines[lines])),
+            );
+        }
         let mut family: Vec<usize> = self.plan.ancestors(task).collect();
         family.reverse();
         parts.extend(family.into_iter().chain([task]).map(|task| self.show(task)));
@@ -46,9 +56,29 @@ impl Source<'_> {
         parts.join(&newline.repeat(2)) + newline
     }
 
+    /// All of the file that is no record. The details of a row or a to-do often stand below the list.
+    fn around(&self, found: &Records) -> String {
+        let text = found.context.clone().unwrap_or_else(|| {
+            let mut next = 0;
+            let gaps = found.records.iter().map(|record| {
+                self.doc.slice(
+                    std::mem::replace(&mut next, record.lines.end).min(record.lines.start)
+                        ..record.lines.start,
+                )
+            });
+            gaps.collect::<String>() + self.doc.slice(next..self.doc.lines.len())
+        });
+        match inline::prefix(&text, LONGEST_OPENING) {
+            kept if kept.len() < text.len() => {
+                format!("{kept}\n[The rest of the plan is left out; read it there.]")
+            }
+            _ => text,
+        }
+    }
+
     /// The lines before the first task and its phase.
     fn opening(&self) -> String {
-        let first_task = self.entries[0].head.line.index();
+        let first_task = self.lines_of(0).start;
         let end = self
             .phase_opening(0)
             .map_or(first_task, |lines| lines.start);
@@ -63,7 +93,7 @@ impl Source<'_> {
     }
 
     fn closing_context(&self) -> Vec<&str> {
-        let mut next = self.entries[self.entries.len() - 1].end;
+        let mut next = self.lines_of(self.plan.tasks.len() - 1).end;
         let mut sections = Vec::new();
         for heading in self.doc.headings() {
             if heading.index() >= next && is_context(heading) {
@@ -78,11 +108,10 @@ impl Source<'_> {
     /// The lines from the heading of the task's phase to the phase's first task.
     fn phase_opening(&self, task: usize) -> Option<Range<usize>> {
         let start = self.plan.tasks[task].phase.as_ref()?.line - 1;
-        let entries = &self.entries;
-        let first = entries.partition_point(|entry| entry.head.line.index() < start);
+        let first = self.plan.tasks.partition_point(|task| task.line <= start);
         // The plan's title may be its only phase.
         let is_title = self.doc.lines[start].heading() == Some(1) && first == 0;
-        (!is_title).then(|| start..entries[first].head.line.index())
+        (!is_title).then(|| start..self.lines_of(first).start)
     }
 
     fn trimmed(&self, lines: &[Line]) -> &str {
@@ -97,10 +126,9 @@ impl Source<'_> {
     pub fn warnings_about(&self, tasks: &[usize]) -> Vec<Note> {
         let mut warnings = self.warnings.clone();
         warnings.retain(|note| {
-            let mut entries = tasks.iter().map(|&task| &self.entries[task]);
-            note.line.is_none_or(|line| {
-                entries.any(|entry| (entry.head.line.number..=entry.end).contains(&line))
-            })
+            let mut spans = tasks.iter().map(|&task| self.lines_of(task));
+            note.line
+                .is_none_or(|line| spans.any(|span| span.contains(&line.saturating_sub(1))))
         });
         warnings
     }

@@ -157,7 +157,8 @@ impl Settings {
     /// Reads the text of the plan.
     pub fn read<'t>(&self, text: &'t str) -> Result<Source<'t>> {
         let dialect = self.dialect.as_deref().and_then(Dialect::named);
-        Source::read(text, dialect).map_err(|note| self.refuse(note))
+        Source::read_as(text, plankit_state::reading(Some(&self.plan), dialect))
+            .map_err(|note| self.refuse(note))
     }
 
     /// The error for something that is wrong with the plan.

@@ -17,12 +17,14 @@ pub mod claims;
 mod codebase;
 mod panel;
 pub mod profiles;
+mod reading;
 mod rounds;
 
 pub use codebase::drift;
 pub use panel::PanelSettings;
 use plankit_review::panel::Thread;
 use plankit_store::{Result, Text};
+pub use reading::reading;
 pub use rounds::{Rounds, findings_on_plan};
 
 /// Reads an issue's thread from the JSON of `gh`, or from one Markdown file.

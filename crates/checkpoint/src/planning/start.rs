@@ -204,11 +204,30 @@ impl GivenPlan {
         let text = Text::read(path)?;
         let source = Source::read(&text.content, None).map_err(|note| text.refuse(note))?;
         Ok(Self {
-            text: without_summary(&text.content),
+            text: if text.is_json() {
+                as_markdown(&source)
+            } else {
+                without_summary(&text.content)
+            },
             digest: plankit_work::digest(&resolve(path)?),
             files: files_of(&source),
         })
     }
+}
+
+/// JSON has no room for a summary, so the loop works on such a plan as Markdown.
+fn as_markdown(source: &Source) -> String {
+    let mut text = String::from("# Plan\n");
+    for (at, task) in source.plan.tasks.iter().enumerate() {
+        let mark = if task.done { "x" } else { " " };
+        text += &format!("\n### Task {}: {}  - [{mark}]\n\n", task.id, task.title);
+        text.extend(
+            (!task.depends_on.is_empty())
+                .then(|| format!("Depends on: {}\n\n", task.depends_on.join(", "))),
+        );
+        text += source.show(at);
+    }
+    text
 }
 
 pub fn files_of(source: &Source) -> Files {

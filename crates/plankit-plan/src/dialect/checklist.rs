@@ -2,23 +2,12 @@
 
 use plankit_markdown::Document;
 
-use super::{Dialect, Head, Mark};
+use super::{Dialect, Head};
 
-pub const DIALECT: Dialect = Dialect {
-    name: "checklist",
-    is_list: true,
-    heads,
-    fits: |_, _| true,
-};
+pub const DIALECT: Dialect = Dialect::of_boxes("checklist", heads, |_, _| true);
 
 fn heads<'a>(doc: &Document<'a>) -> Vec<Head<'a>> {
-    let boxes = super::candidates(doc).filter_map(|line| Some((*line, line.checkbox()?)));
-    boxes
-        .map(|(line, (checkbox, rest))| Head {
-            line,
-            id: "",
-            rest,
-            mark: Mark::Box(checkbox),
-        })
+    super::candidates(doc)
+        .filter_map(super::plain_box)
         .collect()
 }

@@ -5,12 +5,7 @@ use plankit_markdown::Document;
 use super::{Dialect, Head};
 use crate::id::Id;
 
-pub const DIALECT: Dialect = Dialect {
-    name: "numbered",
-    is_list: true,
-    heads,
-    fits: |_, _| true,
-};
+pub const DIALECT: Dialect = Dialect::of_boxes("numbered", heads, |_, _| true);
 
 fn heads<'a>(doc: &Document<'a>) -> Vec<Head<'a>> {
     let found: Vec<Head> = super::candidates(doc)

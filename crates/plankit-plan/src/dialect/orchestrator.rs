@@ -5,14 +5,9 @@ use plankit_markdown::{Document, Line, inline};
 use super::{Dialect, Head, Mark};
 use crate::id;
 
-pub const DIALECT: Dialect = Dialect {
-    name: "orchestrator",
-    is_list: false,
-    heads,
-    fits,
-};
+pub const DIALECT: Dialect = Dialect::of_sections("orchestrator", heads, fits);
 
-fn head<'a>(line: &Line<'a>) -> Option<Head<'a>> {
+pub(super) fn head<'a>(line: &Line<'a>) -> Option<Head<'a>> {
     line.heading()?;
     let (mark, text) = super::heading_box(inline::uncommented(line.content));
     let (id, rest) =
@@ -77,5 +72,8 @@ fn fits(doc: &Document, heads: &[Head]) -> bool {
     };
     let is_plain = || heads.iter().any(|head| is_plain_task(doc, head));
     !super::outranked_by_boxes(doc, heads)
-        && (has_own_box() || (!boxes_have_ids() && (is_plain() || under_tasks())))
+        && (has_own_box()
+            || (!boxes_have_ids()
+                && (is_plain() || under_tasks())
+                && !super::phases::hold_criteria(doc)))
 }

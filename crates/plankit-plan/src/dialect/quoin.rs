@@ -6,13 +6,9 @@ use plankit_markdown::{Checkbox, Document, Kind, Line, inline};
 
 use super::{Dialect, Head, Mark};
 use crate::id;
+use crate::read::signs::LEADS_ON;
 
-pub const DIALECT: Dialect = Dialect {
-    name: "quoin",
-    is_list: false,
-    heads,
-    fits,
-};
+pub const DIALECT: Dialect = Dialect::of_sections("quoin", heads, fits);
 
 const DONE: &[char] = &['✓', '✅', '✔', '☑'];
 const OPEN: &[char] = &[
@@ -155,10 +151,6 @@ fn take_last_mark<'a>(text: &'a str, marks: &mut Vec<&'a str>) -> &'a str {
         "in progress",
         "todo",
         "skipped",
-    ];
-    /// After these, a glyph is what the task is about: "show a ✓".
-    const LEADS_ON: &[&str] = &[
-        "a", "an", "the", "with", "as", "to", "by", "or", "and", "show", "shows", "print", "prints",
     ];
     if let Some((checkbox, title)) = Checkbox::trailing(text) {
         marks.push(checkbox.mark);

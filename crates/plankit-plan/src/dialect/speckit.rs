@@ -5,15 +5,15 @@ use plankit_markdown::{Document, Line, inline};
 use super::{Dialect, Head};
 use crate::id;
 
-pub const DIALECT: Dialect = Dialect {
-    name: "speckit",
-    is_list: true,
-    heads,
-    fits,
-};
+pub const DIALECT: Dialect = Dialect::of_boxes("speckit", heads, fits);
 
 pub(super) fn is_id(id: &str) -> bool {
-    id.strip_prefix(['T', 't'])
+    // An id may carry its phase, as `P1.1T001` does.
+    let own = id
+        .strip_prefix(['P', 'p'])
+        .map(|rest| rest.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.'));
+    own.unwrap_or(id)
+        .strip_prefix(['T', 't'])
         .is_some_and(|number| !number.starts_with(char::is_alphabetic))
 }
 

@@ -5,12 +5,9 @@ use plankit_markdown::{Document, Line, inline};
 use super::{Dialect, Head};
 use crate::id;
 
-pub const DIALECT: Dialect = Dialect {
-    name: "superpowers",
-    is_list: false,
-    heads,
-    fits: |doc, heads| !super::outranked_by_boxes(doc, heads),
-};
+pub const DIALECT: Dialect = Dialect::of_sections("superpowers", heads, |doc, heads| {
+    !super::outranked_by_boxes(doc, heads)
+});
 
 /// "Task", in lower case. Words for a phase or a step are left out, since those headings are not tasks.
 #[rustfmt::skip]
@@ -25,7 +22,7 @@ fn heads<'a>(doc: &Document<'a>) -> Vec<Head<'a>> {
     super::candidates(doc).filter_map(head).collect()
 }
 
-fn head<'a>(line: &Line<'a>) -> Option<Head<'a>> {
+pub(super) fn head<'a>(line: &Line<'a>) -> Option<Head<'a>> {
     line.heading()?;
     let (mark, text) = super::heading_box(inline::uncommented(line.content));
     let text = inline::undecorated(text);

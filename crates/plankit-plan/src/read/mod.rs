@@ -1,15 +1,24 @@
-//! From Markdown to a [`Plan`].
+//! From a text to a [`Plan`].
 
+pub(crate) mod entry;
+mod leftovers;
+mod markdown;
 pub(crate) mod outline;
+pub(crate) mod prose;
+mod records;
 mod recover;
+pub(crate) mod sections;
+pub(crate) mod signs;
 mod tags;
 mod unread;
 
-use plankit_markdown::{Checkbox, Document, Line, Note, inline};
+pub(crate) use entry::Entry;
+use leftovers::{Cover, Ledger};
+use plankit_markdown::{Checkbox, Document, Note};
 
-use crate::dialect::{DIALECTS, Dialect, Head, Mark, quoin};
-use crate::plan::{self, Plan};
-use crate::{Concern, Tally, Task, concern, set_aside};
+use crate::dialect::{self, Dialect, Found, Mark};
+use crate::model::{Marker, Records};
+use crate::{Concern, Plan, Tally, concern, set_aside};
 
 /// How much of a plan is worked out. Each level costs more than the one before.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -23,6 +32,23 @@ pub enum Depth {
     Inferred,
 }
 
+/// How to read a plan.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Reading {
+    /// The dialect, unless it is to be detected.
+    pub dialect: Option<&'static Dialect>,
+    pub depth: Depth,
+    /// GSD has written the plan's summary, so a task that bears no mark is done.
+    pub has_summary: bool,
+}
+
+impl Reading {
+    pub fn to_depth(self, depth: Depth) -> Self {
+        Self { depth, ..self }
+    }
+}
+
 /// A plan together with the text that it was read from, which edits need.
 #[derive(Debug)]
 pub struct Source<'a> {
@@ -32,126 +58,170 @@ pub struct Source<'a> {
     pub warnings: Vec<Note>,
     /// Lines that may be open work but were not read as a task or a step. They are among the warnings too.
     pub unread: Vec<Note>,
-    /// The dialect, if the caller chose it.
-    pub(crate) given: Option<&'static Dialect>,
+    /// Open marks among criteria and notes, which only a strict check holds against the plan.
+    remarks: Vec<Note>,
+    reading: Reading,
     pub(crate) doc: Document<'a>,
-    pub(crate) entries: Vec<Entry<'a>>,
+    pub(crate) layout: Layout<'a>,
 }
 
-/// Where a task stands in the text.
+/// Where the tasks stand in the text.
 #[derive(Debug)]
-pub(crate) struct Entry<'a> {
-    pub head: Head<'a>,
-    /// The index of the line after its last.
-    pub end: usize,
-    pub steps: Vec<Checkbox<'a>>,
+pub(crate) enum Layout<'a> {
+    Markdown(Vec<Entry<'a>>),
+    Records(Records<'a>),
 }
 
-impl<'a> Entry<'a> {
-    pub fn lines<'d>(&self, doc: &'d Document<'a>) -> &'d [Line<'a>] {
-        &doc.lines[self.head.line.index()..self.end]
-    }
-
-    fn is_done(&self) -> bool {
-        match &self.head.mark {
-            Mark::Box(checkbox) => checkbox.is_ticked(),
-            Mark::Steps => !self.steps.is_empty() && self.steps.iter().all(|step| step.is_ticked()),
-            Mark::Glyphs(marks) => {
-                !marks.is_empty() && marks.iter().all(|mark| quoin::is_done(mark))
-            }
-        }
-    }
+/// What one kind of layout makes of a document.
+struct Outcome<'a> {
+    plan: Plan,
+    layout: Layout<'a>,
+    /// By line, unless the text is no Markdown and so can hold nothing else.
+    cover: Option<Vec<Cover>>,
+    doubts: Vec<Note>,
 }
 
 impl<'a> Source<'a> {
     /// Reads a plan in the `given` dialect, or in the first that fits. A text with no task is refused.
     pub fn read(text: &'a str, given: Option<&'static Dialect>) -> Result<Self, Note> {
+        Self::read_as(
+            text,
+            Reading {
+                dialect: given,
+                ..Reading::default()
+            },
+        )
+    }
+
+    pub fn read_as(text: &'a str, reading: Reading) -> Result<Self, Note> {
         let mut doc = Document::commonmark(text);
+        let samples = doc.set_samples_aside();
         set_aside::hide_notes(&mut doc);
-        let (dialect, candidates) = choose(&mut doc, given)?;
+        let (dialect, found) = dialect::choose(&mut doc, reading)?;
         let mut warnings = doc.notes.clone();
-        let (heads, mut unread) = recover::real_heads(&mut doc, candidates, &mut warnings);
-        plan::check_count(heads.len())?;
-
-        let entries = outline::entries(&doc, heads);
-        let mut tasks: Vec<Task> = entries
-            .iter()
-            .zip(1..)
-            .map(|(entry, position)| task(entry, position))
-            .collect();
-        outline::arrange(&doc, dialect, &entries, &mut tasks);
-        let standings = entries.iter().map(|entry| tags::standing(&doc, entry));
-        let mut plan = Plan::new(tasks)?.with_standings(standings);
-
-        crate::infer::read(
-            &doc,
-            dialect,
-            &entries,
-            Depth::Inferred,
-            &mut plan,
-            &mut warnings,
-        )?;
-        unread.extend(unread::lines(&doc, &entries, &plan, &mut warnings));
-        warnings.extend(unread::oddities(&doc, &entries, &plan));
-        warnings.extend(unread.iter().cloned());
+        let Outcome {
+            plan,
+            layout,
+            cover,
+            doubts: mut unread,
+        } = match found {
+            Found::Heads(heads) => {
+                markdown::read(&mut doc, dialect, heads, reading.depth, &mut warnings)?
+            }
+            Found::Records(found) => {
+                records::read(&doc, dialect, found, reading.depth, &mut warnings)?
+            }
+        };
+        let is_bare_list = dialect.name == dialect::checklist::DIALECT.name;
+        let left = cover.map(|cover| {
+            Ledger {
+                doc: &doc,
+                plan: &plan,
+                cover,
+                is_bare_list,
+            }
+            .leftovers()
+        });
+        let leftovers::Leftovers {
+            doubts,
+            mut remarks,
+        } = left.unwrap_or_default();
+        unread.extend(doubts);
+        unread.sort_by_key(|note| note.line);
+        unread.dedup_by_key(|note| note.line);
+        remarks.extend(unread::boxes_in_samples(&doc, &samples));
+        remarks.retain(|remark| {
+            unread
+                .binary_search_by_key(&remark.line, |note| note.line)
+                .is_err()
+        });
+        warnings.extend(
+            summary_of(&remarks)
+                .into_iter()
+                .chain(unread.iter().cloned()),
+        );
         warnings.sort_by_key(|note| note.line);
-        Ok(Self {
-            concerns: concern::read(&doc),
+        let mut source = Self {
             plan,
             dialect,
+            concerns: Vec::new(),
             warnings,
             unread,
-            given,
+            remarks,
+            reading,
             doc,
-            entries,
-        })
+            layout,
+        };
+        source.concerns = concern::read(&source);
+        Ok(source)
     }
 
-    /// Each task's id and whether it is done, without the work of a full reading.
-    pub(crate) fn states(text: &str, given: Option<&'static Dialect>) -> Vec<(String, bool)> {
-        let mut doc = Document::commonmark(text);
-        set_aside::hide_notes(&mut doc);
-        let candidates = choose(&mut doc, given)
-            .map(|(_, heads)| heads)
-            .unwrap_or_default();
-        let (heads, _) = recover::real_heads(&mut doc, candidates, &mut Vec::new());
-        let tasks = outline::entries(&doc, heads)
-            .into_iter()
-            .zip(1..)
-            .map(|(entry, position)| task(&entry, position));
-        tasks.map(|task| (task.id, task.done)).collect()
+    /// Reads an edit of this text in the same way, as far as its states.
+    pub(crate) fn read_back<'t>(&self, edited: &'t str) -> Result<Source<'t>, Note> {
+        Source::read_as(edited, self.reading.to_depth(Depth::States))
     }
 
-    /// The task's own lines, without its code blocks.
-    pub(crate) fn prose_of(&self, task: usize) -> Vec<&Line<'a>> {
-        let lines = self.entries[task].lines(&self.doc).iter();
-        lines.filter(|line| line.is_prose()).collect()
+    pub(crate) fn marker(&self, task: usize) -> &dyn Marker<'a> {
+        match &self.layout {
+            Layout::Markdown(entries) => &entries[task],
+            Layout::Records(found) => found.records[task].marker.get(),
+        }
+    }
+
+    pub(crate) fn steps(&self, task: usize) -> &[Checkbox<'a>] {
+        match &self.layout {
+            Layout::Markdown(entries) => &entries[task].steps,
+            Layout::Records(_) => &[],
+        }
+    }
+
+    /// The indexes of the task's lines.
+    pub(crate) fn lines_of(&self, task: usize) -> std::ops::Range<usize> {
+        match &self.layout {
+            Layout::Markdown(entries) => entries[task].head.line.index()..entries[task].end,
+            Layout::Records(found) => found.records[task].lines.clone(),
+        }
     }
 
     /// Every task's own box and step boxes.
     pub fn boxes(&self) -> Tally {
-        let own =
-            |entry: &Entry| (!matches!(entry.head.mark, Mark::Steps)).then(|| entry.is_done());
-        self.entries
-            .iter()
-            .flat_map(|entry| {
-                entry
-                    .steps
-                    .iter()
-                    .map(|step| step.is_ticked())
-                    .chain(own(entry))
-            })
-            .collect()
+        let tasks = self.plan.tasks.iter().enumerate();
+        tasks.flat_map(|(at, task)| {
+            let has_box = !matches!(&self.layout, Layout::Markdown(entries) if matches!(entries[at].head.mark, Mark::Steps));
+            self.steps(at).iter().map(|step| step.is_ticked()).chain(has_box.then_some(task.done))
+        }).collect()
     }
 
     /// What keeps the plan from being finished, besides its pending tasks.
     pub fn doubts(&self) -> Vec<Note> {
-        let concerns = self
-            .concerns
+        let concerns = self.concerns.iter().filter(|concern| concern.is_blocking());
+        self.unread
             .iter()
-            .filter(|concern| concern.is_blocking())
-            .map(Concern::note);
-        self.unread.iter().cloned().chain(concerns).collect()
+            .cloned()
+            .chain(concerns.map(Concern::note))
+            .collect()
+    }
+
+    /// What a strict check minds too: open criteria and notes, and the skipped tasks.
+    pub fn strict_doubts(&self) -> Vec<Note> {
+        let remarks = self.remarks.iter().map(|note| Note {
+            line: note.line,
+            message: "this is open, though it is no task".to_owned(),
+        });
+        let mut doubts: Vec<Note> = remarks.collect();
+        for (at, task) in self.plan.tasks.iter().enumerate() {
+            let fault = match self.plan.is_skipped(at) {
+                true => "is skipped",
+                false if task.done && task.steps.done < task.steps.total => "has open steps",
+                false => continue,
+            };
+            doubts.push(Note::at(
+                task.line,
+                format!("task {} {fault}", self.plan.key(at)),
+            ));
+        }
+        doubts.sort_by_key(|note| note.line);
+        doubts
     }
 
     /// Every task is done, and nothing casts doubt on that.
@@ -160,70 +230,13 @@ impl<'a> Source<'a> {
     }
 }
 
-fn choose<'a>(
-    doc: &mut Document<'a>,
-    given: Option<&'static Dialect>,
-) -> Result<(&'static Dialect, Vec<Head<'a>>), Note> {
-    let attempt = |doc: &Document<'a>| {
-        given
-            .map_or(DIALECTS, std::slice::from_ref)
-            .iter()
-            .find_map(|dialect| {
-                let heads = (dialect.heads)(doc);
-                let visible: Vec<Head> = heads
-                    .iter()
-                    .filter(|head| head.line.is_prose())
-                    .cloned()
-                    .collect();
-                (!visible.is_empty() && (given.is_some() || (dialect.fits)(doc, &visible)))
-                    .then_some((dialect, heads))
-            })
-    };
-    // A fence that breaks before the first task hides them all.
-    let found = attempt(doc).or_else(|| {
-        doc.pair_fences(&[]);
-        attempt(doc)
-    });
-    found.ok_or_else(|| match given {
-        Some(dialect) => Note::new(format!(
-            "no task found in the {} dialect; let it be detected",
-            dialect.name
-        )),
-        None => plan::no_task(),
-    })
-}
-
-fn task(entry: &Entry, position: usize) -> Task {
-    let Head { line, id, rest, .. } = &entry.head;
-    Task {
-        id: if id.is_empty() {
-            position.to_string()
-        } else {
-            (*id).to_owned()
-        },
-        title: inline::title(without_tags(rest)),
-        line: line.number,
-        done: entry.is_done(),
-        steps: entry.steps.iter().map(|step| step.is_ticked()).collect(),
-        ..Task::default()
-    }
-}
-
-/// Skips a leading `[P]`, `(P)` or `[US1]`.
-fn without_tags(mut text: &str) -> &str {
-    loop {
-        let start = text.trim_start_matches(|c: char| c.is_whitespace() || c == ':');
-        let tag = start.strip_prefix('[').and_then(|tag| {
-            inline::prefix(tag, 16)
-                .find(']')
-                .map(|end| tag.split_at(end + 1))
-        });
-        match tag.filter(|(tag, rest)| {
-            !tag.contains(char::is_whitespace) && rest.starts_with([' ', '\u{a0}', '[', ':'])
-        }) {
-            Some((_, rest)) => text = rest,
-            None if start.starts_with("(P)") => text = &start[3..],
-            None => return text,
-        }
-    }
+fn summary_of(remarks: &[Note]) -> Option<Note> {
+    let line = remarks.iter().filter_map(|note| note.line).min()?;
+    let count = remarks.len();
+    Some(Note::at(
+        line,
+        format!(
+            "{count} open box(es) or mark(s) outside every task, the first here, are not counted"
+        ),
+    ))
 }

@@ -2,8 +2,8 @@
 
 use plankit_markdown::{Document, Line, inline};
 
-use super::Entry;
-use crate::dialect::{Dialect, Head};
+use super::{Entry, signs};
+use crate::dialect::{Dialect, Head, Mark};
 use crate::id::Id;
 use crate::{Phase, Task, concern, plan};
 
@@ -23,39 +23,52 @@ const PHASES: &[&str] = &[
 ];
 
 pub(super) fn entries<'a>(doc: &Document<'a>, heads: Vec<Head<'a>>) -> Vec<Entry<'a>> {
-    let limits: Vec<usize> = heads
+    let starts = heads.iter().skip(1).map(|head| head.line.index());
+    let limits: Vec<usize> = starts.chain([doc.lines.len()]).collect();
+    heads
+        .into_iter()
+        .zip(limits)
+        .map(|(head, limit)| entry(doc, head, limit))
+        .collect()
+}
+
+/// `limit` is the index of the next task's first line.
+fn entry<'a>(doc: &Document<'a>, head: Head<'a>, limit: usize) -> Entry<'a> {
+    let first = head.line;
+    let mut prose = doc.lines[first.number..limit]
         .iter()
-        .skip(1)
-        .map(|head| head.line.index())
-        .chain([doc.lines.len()])
+        .filter(|line| line.is_prose());
+    let end = prose
+        .find(|line| ends_task(line, &first))
+        .map_or(limit, Line::index);
+    let body = &doc.lines[first.number..end];
+    let inside = body
+        .iter()
+        .filter(|line| line.is_prose() && is_within(line, &first));
+    let mut entry = Entry::new(head, end);
+    entry.steps = inside
+        .filter_map(Line::checkbox)
+        .map(|(step, _)| step)
         .collect();
-    let entry = |(head, limit): (Head<'a>, usize)| {
-        let own = head.line.heading();
-        let ends = |line: &&Line| {
-            // One indented as deep as code is a part of a sample.
-            let level = line
-                .heading()
-                .filter(|_| line.indent < head.line.indent.saturating_add(4));
-            level.is_some_and(|level| {
-                own.is_none_or(|own| level <= own) || concern::is_heading(line)
-            })
-        };
-        let body = || {
-            doc.lines[head.line.number..limit]
-                .iter()
-                .filter(|line| line.is_prose())
-        };
-        let end = body().find(ends).map_or(limit, Line::index);
-        let inside = body()
-            .take_while(|line| line.index() < end)
-            .filter(|line| is_within(line, &head.line));
-        let steps = inside
-            .filter_map(Line::checkbox)
-            .map(|(step, _)| step)
-            .collect();
-        Entry { head, end, steps }
-    };
-    heads.into_iter().zip(limits).map(entry).collect()
+    if !first.is_item() && !matches!(entry.head.mark, Mark::Glyphs(_)) {
+        let sign = signs::on_heading(first.content)
+            .filter(|_| first.heading().is_some() || !entry.has_own_mark());
+        entry.signs.extend(sign);
+    }
+    if first.heading().is_some() || (!first.is_item() && !entry.has_own_mark()) {
+        entry.signs.extend(signs::in_field(body));
+    }
+    entry
+}
+
+fn ends_task(line: &Line, first: &Line) -> bool {
+    // One indented as deep as code is a part of a sample.
+    let level = line
+        .heading()
+        .filter(|_| line.indent < first.indent.saturating_add(4));
+    level.is_some_and(|level| {
+        first.heading().is_none_or(|own| level <= own) || concern::is_heading(line)
+    })
 }
 
 /// Whether `line` belongs to the task that `head` starts, and is not the next item of the same list.

@@ -92,7 +92,7 @@ pub(super) fn standing(doc: &Document, entry: &Entry) -> Standing {
         apply(&mut standing, tag, reason);
     }
     standing.manual |= is_checkpoint(&title);
-    if let Some(note) = set_aside::note(&head.line) {
+    if let Some(note) = set_aside::note(head.line.raw) {
         apply(&mut standing, Tag::State(note.state), note.reason);
     }
     if entry.is_done() {
@@ -124,7 +124,12 @@ fn marked_state(entry: &Entry) -> State {
     match marks.iter().find_map(|mark| mark.trim().chars().next()) {
         Some('-' | '~' | '/' | '🔄' | '🚧') => State::InProgress,
         Some('🚫' | '⛔') => State::Blocked,
-        _ => State::Open,
+        _ => entry
+            .signs
+            .iter()
+            .map(|sign| sign.state)
+            .find(|&state| state != State::Done)
+            .unwrap_or_default(),
     }
 }
 
@@ -148,7 +153,7 @@ fn before_title<'a>(entry: &Entry<'a>) -> &'a str {
 fn is_struck_out(entry: &Entry) -> bool {
     let title = inline::uncommented(entry.head.rest);
     let struck = match before_title(entry).matches("~~").count() {
-        0 => super::without_tags(title)
+        0 => without_leading(title)
             .trim_start_matches(|c: char| !c.is_alphanumeric() && !matches!(c, '~' | '`'))
             .strip_prefix("~~"),
         1 => Some(title),
@@ -186,7 +191,7 @@ fn set_apart(title: &str) -> Vec<&str> {
     }
     let bold = title.split("**").skip(1).step_by(2);
     found.extend(bold.filter(|text| is_shouted(text)));
-    let opening = inline::undecorated(super::without_tags(title));
+    let opening = inline::undecorated(without_leading(title));
     if after_tag(opening).is_some_and(|(name, _)| is_label(name, opening)) {
         found.push(opening);
     }
@@ -269,4 +274,21 @@ fn is_checkpoint(title: &str) -> bool {
     CHECKPOINTS
         .iter()
         .any(|opening| inline::starts_with_phrase(label, opening))
+}
+
+/// Skips a leading `[P]`, `(P)` or `[US1]`.
+pub(super) fn without_leading(mut text: &str) -> &str {
+    loop {
+        let start = text.trim_start_matches(|c: char| c.is_whitespace() || c == ':');
+        let tag = start
+            .strip_prefix('[')
+            .and_then(|tag| Some(tag.split_at(inline::prefix(tag, 16).find(']')? + 1)));
+        match tag.filter(|(tag, rest)| {
+            !tag.contains(char::is_whitespace) && rest.starts_with([' ', '\u{a0}', '[', ':'])
+        }) {
+            Some((_, rest)) => text = rest,
+            None if start.starts_with("(P)") => text = &start[3..],
+            None => return text,
+        }
+    }
 }

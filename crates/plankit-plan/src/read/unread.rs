@@ -11,13 +11,8 @@ use crate::dialect::{Mark, quoin};
 use crate::id::{self, Id};
 use crate::{Plan, concern};
 
-/// The lines that may be open work. An open box that is only a checklist goes to `warnings` instead.
-pub(super) fn lines(
-    doc: &Document,
-    entries: &[Entry],
-    plan: &Plan,
-    warnings: &mut Vec<Note>,
-) -> Vec<Note> {
+/// The lines that are written like this plan's tasks, or stand among them, and were not read.
+pub(super) fn lines(doc: &Document, entries: &[Entry], plan: &Plan) -> Vec<Note> {
     let tasks = Tasks {
         plan,
         prefix: Id::parse(entries[0].head.id).prefix,
@@ -25,7 +20,7 @@ pub(super) fn lines(
         span: entries[0].head.line.index()..entries[entries.len() - 1].end,
     };
     let concerns = concern::section(doc).unwrap_or_default();
-    let (mut unread, mut checklist) = (Vec::new(), Vec::new());
+    let mut unread = Vec::new();
     let mut upcoming = entries.iter().peekable();
     // After the last task: whether this section goes on with the plan, and the level of the outermost heading so far.
     let (mut goes_on, mut outermost) = (false, u8::MAX);
@@ -56,16 +51,7 @@ pub(super) fn lines(
         } else if is_loose_box && (goes_on || tasks.span.contains(&line.index())) {
             let message = "this open box belongs to no task; give it an id, or indent it under one";
             unread.push(Note::at(line.number, message));
-        } else if is_loose_box {
-            checklist.push(line.number);
         }
-    }
-    if let [line, ..] = checklist[..] {
-        let message = format!(
-            "{} open box(es) outside every task, the first here, are not counted",
-            checklist.len()
-        );
-        warnings.push(Note::at(line, message));
     }
     unread.extend(
         behind_broken_fences(doc)
@@ -74,6 +60,40 @@ pub(super) fn lines(
     );
     unread.sort_by_key(|note| note.line);
     unread
+}
+
+/// The tasks that count as done, though a sign or a step that could decide them is open.
+pub(super) fn contradictions(doc: &Document, entries: &[Entry], plan: &Plan) -> Vec<Note> {
+    let mut notes = Vec::new();
+    for (at, entry) in entries
+        .iter()
+        .enumerate()
+        .filter(|(at, _)| plan.tasks[*at].done)
+    {
+        let sign = entry
+            .signs
+            .iter()
+            .find(|sign| sign.is_open_work())
+            .map(|sign| sign.text);
+        let step = entry
+            .steps
+            .iter()
+            .find(|step| !step.is_ticked() && matches!(entry.head.mark, Mark::Steps));
+        if let Some(open) = sign.or(step.map(|step| step.mark)) {
+            let key = plan.key(at);
+            notes.push(Note::at(doc.index_of(open) + 1, format!("task {key} counts as done, but this is open; tick or untick the task to settle it")));
+        }
+    }
+    notes
+}
+
+/// The open boxes in indented code blocks, where no task is read.
+pub(super) fn boxes_in_samples(doc: &Document, samples: &[Range<usize>]) -> Vec<Note> {
+    let lines = samples.iter().flat_map(|sample| &doc.lines[sample.clone()]);
+    lines
+        .filter(|line| has_open_box(line))
+        .map(|line| Note::at(line.number, "this box is in a code block"))
+        .collect()
 }
 
 /// Whether a heading after the last task goes on with the plan, as `## Phase 4` and `### Final task` do.

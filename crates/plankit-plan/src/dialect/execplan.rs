@@ -1,0 +1,39 @@
+//! Codex ExecPlans: the boxes under `## Progress`.
+
+use plankit_markdown::{Document, inline};
+
+use super::{Dialect, Head};
+
+pub const DIALECT: Dialect = Dialect::of_boxes("execplan", heads, fits);
+
+/// The other sections that the format asks for.
+const SECTIONS: &[&str] = &[
+    "decision log",
+    "surprises",
+    "plan of work",
+    "concrete steps",
+    "outcomes",
+    "idempotence",
+];
+
+fn heads<'a>(doc: &Document<'a>) -> Vec<Head<'a>> {
+    let mut headings = doc.headings();
+    let heading = headings.find(|line| {
+        inline::words(line.content)
+            .find(|word| word.starts_with(char::is_alphabetic))
+            .is_some_and(|word| word.eq_ignore_ascii_case("progress"))
+    });
+    let section = doc.lines[heading
+        .map(|heading| doc.section_at(heading))
+        .unwrap_or_default()]
+    .iter();
+    section
+        .filter(|line| line.is_prose())
+        .filter_map(super::plain_box)
+        .collect()
+}
+
+fn fits(doc: &Document, _: &[Head]) -> bool {
+    let has = |section: &&&str| super::heading_that(doc, |name| name.contains(**section)).is_some();
+    SECTIONS.iter().filter(has).count() >= 2
+}

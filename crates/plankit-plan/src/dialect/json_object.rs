@@ -1,0 +1,174 @@
+//! What the JSON formats share: a task is an object, with one field for its state and one for notes.
+//!
+//! A reason or a concern is a line of the notes, so the file stays valid for its own tool.
+
+use plankit_data::Node;
+use plankit_markdown::{Document, Edits, Note};
+
+use super::RecordMarker;
+use crate::model::{Change, Marker, Notes, Record, Slot};
+use crate::{State, set_aside};
+
+/// The document's object, if it is JSON that has this key somewhere.
+pub(super) fn root<'a>(doc: &Document<'a>, key: &str) -> Result<Option<Node<'a>>, Note> {
+    let text = doc.text.trim_start_matches('\u{feff}');
+    let after_brace = text.trim_start().strip_prefix('{');
+    let is_object = after_brace.is_some_and(|rest| rest.trim_start().starts_with('"'));
+    let has_key = || {
+        text.as_bytes()
+            .windows(key.len())
+            .any(|run| run.eq_ignore_ascii_case(key.as_bytes()))
+    };
+    (is_object && has_key())
+        .then(|| plankit_data::json(text))
+        .transpose()
+}
+
+/// How a format writes a task's state and notes.
+#[derive(Debug)]
+pub(super) struct Keys {
+    pub state: &'static str,
+    pub notes: &'static str,
+    /// The JSON for each state.
+    pub value: fn(State) -> &'static str,
+}
+
+/// A record with the object's place, standing and marker.
+pub(super) fn record<'a>(
+    doc: &Document<'a>,
+    object: &Node<'a>,
+    id: &str,
+    state: State,
+    keys: &'static Keys,
+) -> Record<'a> {
+    let lines = doc.index_of(object.raw)..doc.index_of(&object.raw[object.raw.len()..]) + 1;
+    let notes = object.text(keys.notes);
+    let marker = Object {
+        state_field: Field::of(object, keys.state),
+        notes_field: Field::of(object, keys.notes),
+        state,
+        notes: notes.to_owned(),
+        keys,
+    };
+    let title = object
+        .get_any(&["title", "name", "description"])
+        .map_or("", Node::as_text);
+    let mut record = Record::new(id, title, lines, RecordMarker::Object(marker));
+    record.standing = set_aside::standing(state, notes.lines().rev().find_map(own_note));
+    record.text = format!("**{id}: {}**\n", record.title);
+    record
+}
+
+/// A field as a paragraph or a list of Markdown, after its label.
+pub(super) fn section(label: &str, field: Option<&Node>) -> String {
+    let items: String = field
+        .iter()
+        .flat_map(|field| field.items())
+        .map(|item| format!("\n- {}", item.as_text()))
+        .collect();
+    let lines = field
+        .map_or("", Node::as_text)
+        .lines()
+        .filter(|line| own_note(line).is_none() && !line.starts_with("- Task "));
+    match lines.collect::<Vec<_>>().join("\n") + &items {
+        text if text.trim().is_empty() => String::new(),
+        text => format!("\n{label}{text}\n"),
+    }
+}
+
+/// The note of a `skip` or a `block`, if that is all of the line.
+fn own_note(line: &str) -> Option<set_aside::StateNote<'_>> {
+    set_aside::note(line).filter(|note| note.whole == line)
+}
+
+#[derive(Debug)]
+struct Field<'a> {
+    /// Its value, or the place for it.
+    value: &'a str,
+    /// What must be written before the value, if there is none yet.
+    opening: String,
+}
+
+impl<'a> Field<'a> {
+    fn of(object: &Node<'a>, key: &str) -> Self {
+        if let Some(field) = object.get(key) {
+            return Self {
+                value: field.raw,
+                opening: String::new(),
+            };
+        }
+        let inside = &object.raw[1..object.raw.len() - 1];
+        let (indentation, members) = (
+            &inside[..inside.len() - inside.trim_start().len()],
+            inside.trim_end(),
+        );
+        Self {
+            value: &members[members.len()..],
+            opening: format!(",{indentation}\"{key}\": "),
+        }
+    }
+
+    fn set(&self, json: &str, edits: &mut Edits) {
+        edits.replace(self.value, format!("{}{json}", self.opening));
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Object<'a> {
+    state_field: Field<'a>,
+    notes_field: Field<'a>,
+    state: State,
+    notes: String,
+    keys: &'static Keys,
+}
+
+impl<'a> Marker<'a> for Object<'a> {
+    fn slots(&self) -> Vec<Slot<'a>> {
+        let slot = Slot {
+            text: self.state_field.value,
+            is_done: self.state == State::Done,
+        };
+        Vec::from_iter(self.state_field.opening.is_empty().then_some(slot))
+    }
+
+    fn apply(&self, change: Change, edits: &mut Edits) {
+        let (state, note) = match change {
+            Change::Done => (State::Done, None),
+            Change::Open => (State::Open, None),
+            Change::SetAside { is_skipped, note } => (
+                if is_skipped {
+                    State::Skipped
+                } else {
+                    State::Blocked
+                },
+                Some(note),
+            ),
+        };
+        if (self.keys.value)(state) != (self.keys.value)(self.state) {
+            self.state_field.set((self.keys.value)(state), edits);
+        }
+        let kept = self
+            .notes
+            .split('\n')
+            .filter(|line| own_note(line).is_none() && !self.notes.is_empty());
+        self.replace(&kept.chain(note).collect::<Vec<_>>().join("\n"), edits);
+    }
+
+    fn notes(&self) -> Option<&dyn Notes> {
+        Some(self)
+    }
+}
+
+impl Notes for Object<'_> {
+    fn text(&self) -> &str {
+        &self.notes
+    }
+
+    fn replace(&self, text: &str, edits: &mut Edits) {
+        // A list or an object in its place holds someone's data, so the edit fails to read back.
+        if text != self.notes && !self.notes_field.value.starts_with(['[', '{']) {
+            self.notes_field
+                .set(&serde_json::Value::from(text).to_string(), edits);
+        }
+    }
+}

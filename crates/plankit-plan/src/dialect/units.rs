@@ -1,0 +1,51 @@
+//! Compound engineering and others: `### U1. Name`, `## T01 — Name` or `- [ ] **Unit 1: Name**`.
+
+use plankit_markdown::{Document, Line, inline};
+
+use super::{Dialect, Head};
+use crate::id::{self, Id};
+
+pub const DIALECT: Dialect = Dialect::of_sections("units", heads, fits);
+
+/// The letters of an id that stands for work. `R1` is a requirement, and `D1` a decision.
+const PREFIXES: &[&str] = &["U", "IU", "T", "WP", "WU"];
+
+fn heads<'a>(doc: &Document<'a>) -> Vec<Head<'a>> {
+    let boxes: Vec<Head> = super::candidates(doc).filter_map(boxed).collect();
+    match boxes.is_empty() {
+        true => super::candidates(doc).filter_map(heading).collect(),
+        false => boxes,
+    }
+}
+
+fn boxed<'a>(line: &Line<'a>) -> Option<Head<'a>> {
+    let head = super::plain_box(line)?;
+    let (id, rest) = split(head.rest)?;
+    Some(Head { id, rest, ..head })
+}
+
+fn heading<'a>(line: &Line<'a>) -> Option<Head<'a>> {
+    line.heading()?;
+    let (mark, text) = super::heading_box(inline::uncommented(line.content));
+    let (id, rest) = split(text)?;
+    Some(Head {
+        line: *line,
+        id,
+        rest,
+        mark,
+    })
+}
+
+fn split(text: &str) -> Option<(&str, &str)> {
+    let text = inline::undecorated(text);
+    let (id, rest) = match inline::after_phrase(text, "unit ") {
+        Some(number) => id::split(number)?,
+        None => id::split(text).filter(|(id, _)| PREFIXES.contains(&&*Id::parse(id).prefix))?,
+    };
+    Some((id, rest.trim_start_matches(['*', '`', '.'])))
+}
+
+/// One `T1` alone may be a name of anything, unless it is plainly the first unit.
+fn fits(doc: &Document, heads: &[Head]) -> bool {
+    heads.len() > 1 || !heads[0].id.starts_with(['T', 't']) || doc.section("tasks").is_some()
+}

@@ -1,0 +1,327 @@
+//! Accounting for every mark of open work, after any format has been read.
+
+use std::collections::{HashMap, HashSet};
+
+use plankit_markdown::inline;
+use plankit_markdown::{Checkbox, Document, Kind, Line, Note, Zone};
+
+use super::{sections, signs};
+use crate::dialect::{phases, table};
+use crate::status::Status;
+use crate::{Plan, State, concern};
+
+/// What a reading made of a line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Cover {
+    Outside,
+    /// It is a part of a task's text.
+    Inside,
+    /// Its marks were read, or belong to a task that is skipped.
+    Read,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Leftovers {
+    /// These keep the plan from being finished.
+    pub doubts: Vec<Note>,
+    /// These stand among criteria or notes, or repeat a task.
+    pub remarks: Vec<Note>,
+}
+
+/// The ways in which a line can show open work.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Mark {
+    Box,
+    Glyph,
+    Word,
+    Row,
+    Field,
+    /// The status of the plan as a whole.
+    PlanStatus,
+    Element,
+    /// One of a run of phases or steps, with no task under it.
+    EmptyPhase,
+}
+
+impl Mark {
+    fn message(self) -> &'static str {
+        match self {
+            Self::Box => "this open box belongs to no task; give it an id, or indent it under one",
+            Self::Glyph | Self::Word => {
+                "this is marked as open but is not read as a task; write it like the others"
+            }
+            Self::Row => {
+                "this row is not done and is not read as a task; update it, or write it like the others"
+            }
+            Self::Field => "this status says that work is left, but belongs to no task; update it",
+            Self::PlanStatus => {
+                "the plan's own status says that work is left; update it once that is done"
+            }
+            Self::Element => "this <task> is not read as a task; write it like the others",
+            Self::EmptyPhase => {
+                "no task is read under this heading; give it a box, or mark it ✅ once it is done"
+            }
+        }
+    }
+}
+
+pub(super) struct Ledger<'l, 'a> {
+    pub doc: &'l Document<'a>,
+    pub plan: &'l Plan,
+    /// By line.
+    pub cover: Vec<Cover>,
+    /// The tasks are plain boxes, which may be only a part of the plan.
+    pub is_bare_list: bool,
+}
+
+impl Ledger<'_, '_> {
+    pub fn leftovers(&self) -> Leftovers {
+        let mut marks = self.marks();
+        marks.extend(
+            self.empty_phases()
+                .into_iter()
+                .map(|index| (index, Mark::EmptyPhase)),
+        );
+        let mut leftovers = Leftovers::default();
+        if marks.is_empty() {
+            return leftovers;
+        }
+        let (asides, titles) = (sections::asides(self.doc), Titles::of(self.plan));
+        for (index, mark) in marks {
+            let line = &self.doc.lines[index];
+            let is_remark = match mark {
+                // Its tasks say more than a label that no tick updates.
+                Mark::PlanStatus => !self.is_bare_list,
+                Mark::Element => false,
+                Mark::EmptyPhase if asides[index] => continue,
+                _ => {
+                    asides[index]
+                        || is_put_off(line)
+                        || (self.cover[index] == Cover::Outside && titles.has(line))
+                }
+            };
+            let list = if is_remark {
+                &mut leftovers.remarks
+            } else {
+                &mut leftovers.doubts
+            };
+            list.push(Note::at(line.number, mark.message()));
+        }
+        leftovers
+    }
+
+    fn marks(&self) -> Vec<(usize, Mark)> {
+        let concerns = concern::section(self.doc).unwrap_or_default();
+        let first_task = self.plan.tasks[0].line;
+        let (mut marks, mut columns, mut sections) = (Vec::new(), None, 0);
+        for line in self
+            .doc
+            .lines
+            .iter()
+            .filter(|line| matches!(line.zone, Zone::Prose | Zone::FrontMatter))
+        {
+            let index = line.index();
+            sections += usize::from(line.heading() > Some(1));
+            if line.kind != Kind::Row {
+                columns = None;
+            } else if columns.is_none() {
+                columns = Some(table::status_column(line));
+                continue;
+            }
+            if line.kind == Kind::Blank
+                || self.cover[index] == Cover::Read
+                || concerns.contains(&index)
+            {
+                continue;
+            }
+            let is_opening = sections <= 1
+                && line.number < first_task
+                && (line.zone == Zone::Prose || (line.indent == 0 && !line.is_item()));
+            let mark = match line.kind {
+                Kind::Row => in_row(line, columns.flatten(), self.cover[index]),
+                _ => in_line(line).or_else(|| in_field(line, is_opening, self.cover[index])),
+            };
+            marks.extend(mark.map(|mark| (index, mark)));
+        }
+        marks
+    }
+
+    /// The headings of a run, such as Phase 1 to 4, that hold no task and are not marked as done.
+    fn empty_phases(&self) -> Vec<usize> {
+        let mut runs: HashMap<String, Vec<(&Line, &str, bool)>> = HashMap::new();
+        let lines: Vec<usize> = self.plan.tasks.iter().map(|task| task.line - 1).collect();
+        let task_level = self.doc.lines[lines[0]].heading();
+        for heading in self.doc.headings() {
+            let Some((word, id, _)) = phases::numbered(heading) else {
+                continue;
+            };
+            // A step of a task stands below the task's level, or in its list item.
+            if self.cover[heading.index()] != Cover::Outside {
+                continue;
+            }
+            let section = self.doc.section_at(heading);
+            let holds_task = lines
+                .get(lines.partition_point(|&line| line < section.start))
+                .is_some_and(|line| section.contains(line));
+            let is_among_tasks = heading.heading() == task_level && heading.index() > lines[0];
+            let run = runs.entry(word.to_lowercase()).or_default();
+            run.push((heading, id, holds_task));
+            if is_among_tasks && run.len() == 1 && !holds_task {
+                run.push((heading, "", true));
+            }
+        }
+        let titles: HashSet<String> = self
+            .plan
+            .tasks
+            .iter()
+            .filter_map(|task| phases::split(&task.title))
+            .map(|(word, id, _)| format!("{word} {id}").to_lowercase())
+            .collect();
+        let mut empty = Vec::new();
+        for (word, run) in runs {
+            let held: HashSet<&str> = run
+                .iter()
+                .filter(|(.., holds_task)| *holds_task)
+                .map(|(_, id, _)| *id)
+                .collect();
+            if run.len() < 2 || (held.is_empty() && !self.is_bare_list) {
+                continue;
+            }
+            for (heading, id, _) in run {
+                let is_settled = signs::on_heading(heading.content).or_else(|| {
+                    signs::in_field(&self.doc.lines[self.doc.section_at(heading)][1..])
+                });
+                let is_listed =
+                    held.contains(id) || titles.contains(&format!("{word} {id}").to_lowercase());
+                if !is_listed
+                    && is_settled.is_none_or(|status| status.is_open_work())
+                    && !is_put_off(heading)
+                {
+                    empty.push(heading.index());
+                }
+            }
+        }
+        empty
+    }
+}
+
+fn in_line(line: &Line) -> Option<Mark> {
+    let text = inline::uncommented(line.content);
+    if text.get(..6).is_some_and(|start| {
+        start.eq_ignore_ascii_case("<task>") || start.eq_ignore_ascii_case("<task ")
+    }) {
+        return Some(Mark::Element);
+    }
+    if line.zone == Zone::FrontMatter
+        || line
+            .checkbox()
+            .is_some_and(|(checkbox, _)| checkbox.is_ticked())
+    {
+        return None;
+    }
+    let opening =
+        text.trim_start_matches(|c: char| c.is_ascii_digit() || "*_-.) \u{a0}".contains(c));
+    let is_set_out = line.kind != Kind::Text;
+    let checkbox =
+        Checkbox::leading(opening).or_else(|| Checkbox::trailing(text).filter(|_| is_set_out));
+    if checkbox.is_some_and(|(checkbox, _)| {
+        !checkbox.is_ticked() && (line.checkbox().is_some() || is_plainly_open(checkbox))
+    }) {
+        return Some(Mark::Box);
+    }
+    let symbols = [
+        opening.chars().next(),
+        text.trim_end_matches(['*', '\u{fe0f}'])
+            .chars()
+            .next_back()
+            .filter(|_| is_set_out),
+    ];
+    if symbols
+        .into_iter()
+        .flatten()
+        .any(|symbol| "⬜☐🔲⏳◻□🔄🚧".contains(symbol))
+    {
+        return Some(Mark::Glyph);
+    }
+    let bracketed = opening
+        .strip_prefix('[')
+        .and_then(|rest| inline::prefix(rest, 30).split_once(']'));
+    let word = bracketed
+        .filter(|(_, after)| !after.starts_with(['(', '[', ':']))
+        .and_then(|(inside, _)| Status::read(inside));
+    let on_heading = line.heading().and_then(|_| signs::on_heading(text));
+    word.or(on_heading)
+        .is_some_and(|status| status.is_open_work())
+        .then_some(Mark::Word)
+}
+
+/// Away from a list marker, `[]` and `[a]` are more likely a type and a label.
+fn is_plainly_open(checkbox: Checkbox) -> bool {
+    matches!(checkbox.mark, " " | "\u{a0}" | "~" | "-")
+}
+
+fn in_row(row: &Line, status_column: Option<usize>, cover: Cover) -> Option<Mark> {
+    if status_column.is_none() && !row.content.contains("[ ]") && row.content.is_ascii() {
+        return None;
+    }
+    let is_open = row.cells().enumerate().any(|(column, cell)| {
+        let is_status = Some(column) == status_column && cover == Cover::Outside;
+        cell.starts_with("[ ]")
+            || cell.starts_with(['⬜', '☐', '🔲'])
+            || (is_status && Status::read(cell).is_some_and(|status| status.is_open_work()))
+    });
+    is_open.then_some(Mark::Row)
+}
+
+fn in_field(line: &Line, is_opening: bool, cover: Cover) -> Option<Mark> {
+    let status =
+        signs::field(line).filter(|status| status.is_open_work() && cover == Cover::Outside)?;
+    if !is_opening {
+        return Some(Mark::Field);
+    }
+    // A plan that is "active" or "ready" is in force, however much of it is done.
+    let is_standing = inline::words(status.text)
+        .any(|word| inline::is_one_of(word, &["active", "ready", "open", "review"]));
+    (!is_standing || status.state == State::Blocked).then_some(Mark::PlanStatus)
+}
+
+/// Whether the line says that its work is for another day.
+fn is_put_off(line: &Line) -> bool {
+    let text = inline::prefix(line.text(), 200);
+    let mut tags = text
+        .split(['[', '('])
+        .skip(1)
+        .filter_map(|rest| inline::words(rest).next());
+    text.starts_with("~~")
+        || tags.any(|word| {
+            inline::is_one_of(
+                word,
+                &["defer", "deferred", "future", "skipped", "cancelled"],
+            )
+        })
+}
+
+/// The tasks' titles, for knowing a summary of them.
+struct Titles(HashSet<String>);
+
+impl Titles {
+    fn of(plan: &Plan) -> Self {
+        let titles = plan.tasks.iter().map(|task| inline::label(&task.title));
+        Self(titles.filter(|title| !title.is_empty()).collect())
+    }
+
+    fn has(&self, line: &Line) -> bool {
+        let texts: Vec<&str> = if line.kind == Kind::Row {
+            line.cells().collect()
+        } else {
+            vec![line.text()]
+        };
+        texts.into_iter().any(|text| {
+            let title = phases::split(text).map_or(text, |(.., title)| title);
+            self.0.contains(&inline::label(title))
+                || text
+                    .split_once(':')
+                    .is_some_and(|(_, title)| self.0.contains(&inline::label(title)))
+        })
+    }
+}
