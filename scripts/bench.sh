@@ -79,6 +79,9 @@ beside_true 'triage add retries to the payment client'
 beside_true 'triage large: max_rounds: 3 stage 2 of t'
 beside_true 'classify-critic review.md'
 beside_true 'plan-ticks plan.md'
+beside_true 'plan-ticks check plan.md' --ignore-failure
+beside_true 'plan-ticks show plan.md 4'
+beside_true 'plan-ticks lint plan.md' --ignore-failure
 beside_true 'group-tasks plan.md --strategy waves'
 beside_true 'checkpoint resume --task t'
 cp plan.md edit.md

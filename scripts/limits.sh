@@ -37,9 +37,18 @@ fill() {
     }' >input
 }
 
+try_plan() {
+    try "$(printf '%s' "$1" | tr '\\%' '|#')" plan-ticks 'group-tasks --strategy waves' 'plan-ticks tick - 1' 'plan-ticks lint'
+}
 plan() {
     fill "$1" "$2"
-    try "[$(printf '%s' "$1$2" | tr '\\%' '|#')]" plan-ticks 'group-tasks --strategy waves' 'plan-ticks tick - 1' 'plan-ticks lint'
+    try_plan "[$1$2]"
+}
+# closed_plan START UNIT END
+closed_plan() {
+    fill "$1" "$2"
+    printf '%b' "$3" >>input
+    try_plan "[$1$2$3]"
 }
 other() {
     fill "$2" "$3"
@@ -55,6 +64,25 @@ plan "$tasks"'**Files:**\n' '- Create: `src/d@/*.rs`\n'
 plan "$tasks"'```\n' 'export function makeThing@() {}\n'
 plan '- [ ] 1. A\n## Outstanding concerns\n' '- Task 1 (security, fix-now): n@\n'
 plan '## Tasks\n- T-01: A\n' '  - T-01 a\n'
+for unit in '| @ | a | Pending |\n' '|' '\\|' '| `'; do
+    plan '| ID | Task | Status |\n|-|-|-|\n| 0 | a | Done |\n' "$unit"
+done
+for unit in '## Phase @: A\n' '### Step 1: A\n' '**Phase @: A**\n' '### U@. A\n' '⬜ a\n' 'Status: pending\n' '    a\n' \
+    '| Task | Status |\n|-|-|\n| a | Done |\n\n' '<task>\n' '<task><name>a</name></task>\n'; do
+    plan '## Phase 1: A\n## Phase 2: B\n' "$unit"
+done
+for unit in '<' '<name>' ' status=' '<files>a.rs, '; do plan '<task type="auto"><name>A</name>' "$unit"; done
+for unit in '[' '{"a":' '{"id":"s@","passes":false},'; do plan '{"userStories": [' "$unit"; done
+closed_plan '{"tasks": [' '{"id":@,"status":"done","dependencies":[1]},' '{"id":0,"status":"done"}]}'
+closed_plan '{"userStories": [{"id":"1","passes":false,"x":[' '1,' '1]}]}'
+for unit in '[' '- ' '{a: ' '\n  - id: a@\n    status: pending' '\n  - &a@ [*a1, *a1, *a1, *a1]'; do
+    closed_plan '---\ntodos:\n  - &a1 x\n  - ' "$unit" '\n---\n'
+done
+for unit in '## Phase @: A\n' '**Step @: A**\n' '| Task | Status |\n|-|-|\n| @ | Done |\n\n' '- [x] a\n## Phase @: A\n'; do
+    fill '' "$unit"
+    { head -n 19000 input && yes 'Some words.' | head -n 900000; } >long && mv long input
+    try_plan "many of [$unit], then prose"
+done
 awk 'BEGIN { for (n = 1; n <= 5000; n++) { printf "%s- [ ] %d. A\n", pad, n; pad = pad (n % 2 ? "\t" : "") } }' >input
 try 'deep nesting' plan-ticks group-tasks
 "$repository/scripts/generate.sh" writers 20000 >input

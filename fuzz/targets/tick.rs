@@ -1,4 +1,4 @@
-//! A tick is refused, or it sets its task alone, keeps the lines, and changes nothing when repeated.
+//! A tick is refused, or it sets only its task and perhaps its parents, and changes nothing when repeated.
 #![no_main]
 
 use plankit_plan::Source;
@@ -12,21 +12,15 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     let Ok(edited) = before.set_done(&[task], done) else {
         return;
     };
-    assert_eq!(edited.lines().count(), text.lines().count());
+    // A record that has no status yet may gain a line for it.
+    assert!(edited.lines().count().abs_diff(text.lines().count()) <= 1);
     let after = Source::read(&edited, None).unwrap();
-    let expected = before
-        .plan
-        .tasks
-        .iter()
-        .enumerate()
-        .map(|(at, old)| (&old.id, old.done != (at == task)));
-    assert!(
-        after
-            .plan
-            .tasks
-            .iter()
-            .map(|new| (&new.id, new.done))
-            .eq(expected)
-    );
+    assert_eq!(after.plan.tasks.len(), before.plan.tasks.len());
+    for (at, (old, new)) in before.plan.tasks.iter().zip(&after.plan.tasks).enumerate() {
+        assert_eq!(old.id, new.id);
+        if !before.plan.ancestors(task).any(|parent| parent == at) {
+            assert_eq!(new.done, old.done != (at == task));
+        }
+    }
     assert_eq!(after.set_done(&[task], done).as_ref(), Ok(&edited));
 });

@@ -7,6 +7,7 @@
 //! project.run("plan-ticks plan.md --get pending").prints("1.1");
 //! ```
 
+pub mod formats;
 mod outcome;
 pub mod processes;
 mod project;

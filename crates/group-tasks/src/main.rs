@@ -29,7 +29,7 @@ fn main() -> ExitCode {
             let (plan, mut warnings) = match Source::read_as(&text.content, reading) {
                 Ok(source) => (source.plan, source.warnings),
                 Err(_) if text.is_json() => {
-                    let status: Status = text.json("a plan, or the JSON that plan-ticks prints")?;
+                    let status: Status = text.json("the JSON that plan-ticks prints, or a plan")?;
                     (
                         json::plan(status.tasks).map_err(|note| text.refuse(note))?,
                         status.warnings,

@@ -5,6 +5,7 @@ mod checkouts;
 mod choosing;
 mod evidence;
 mod follow_ups;
+mod formats;
 mod hosts;
 mod kills;
 mod landing;

@@ -4,6 +4,8 @@ mod claims;
 mod control;
 mod dialects;
 mod fences;
+mod formats;
+mod leftovers;
 mod races;
 mod states;
 mod ticks;

@@ -93,9 +93,8 @@ fn heads<'a>(doc: &Document<'a>) -> Vec<Head<'a>> {
             .filter(|line| line.heading() == Some(1))
             .count()
             == 1;
-        found.retain(|head| {
-            !asides[head.line.index()] && !(is_only_h1 && title == Some(head.line.index()))
-        });
+        let title = title.filter(|_| is_only_h1);
+        found.retain(|head| !asides[head.line.index()] && title != Some(head.line.index()));
     }
     match found.is_empty() {
         true => under_work_heading(doc),

@@ -235,8 +235,6 @@ fn summary_of(remarks: &[Note]) -> Option<Note> {
     let count = remarks.len();
     Some(Note::at(
         line,
-        format!(
-            "{count} open box(es) or mark(s) outside every task, the first here, are not counted"
-        ),
+        format!("{count} open box(es) outside every task, the first here, are not counted"),
     ))
 }
