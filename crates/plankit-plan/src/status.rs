@@ -21,7 +21,7 @@ const PHRASES: &[(State, &[&str])] = &[
     ]),
     (Done, &[
         "done", "completed", "complete", "finished", "implemented", "implementation complete",
-        "fully implemented", "shipped", "merged", "resolved", "fixed", "closed", "passed", "已完成", "完成", "完了",
+        "fully implemented", "shipped", "merged", "resolved", "fixed", "closed", "passed", "pass", "white check mark", "heavy check mark", "已完成", "完成", "完了",
     ]),
     (Skipped, &["skipped", "cancelled", "canceled", "won t do", "wont do", "wontfix", "obsolete", "dropped", "n a"]),
     (Blocked, &["blocked", "deferred", "on hold", "postponed"]),
@@ -40,6 +40,10 @@ const HEDGES: &[&str] = &[
     "remaining",
     "not",
     "todo",
+    "failing",
+    "ready to start",
+    "ready to implement",
+    "ready for implementation",
 ];
 /// These may follow a status, as in "completed on Monday". Any other word makes it a sentence.
 const LINKS: &[&str] = &[
@@ -56,7 +60,7 @@ const LINKS: &[&str] = &[
     "implemented",
 ];
 const DECORATION: &[char] = &[
-    '*', '_', '`', '"', '\'', '[', '(', ' ', '\u{a0}', '\u{fe0f}',
+    '*', '_', '`', '"', '\'', '[', '(', ':', ' ', '\u{a0}', '\u{fe0f}',
 ];
 
 #[derive(Clone, Copy, Debug)]
@@ -93,6 +97,13 @@ impl<'a> Status<'a> {
             });
         }
         let whole = text.trim_start_matches(DECORATION);
+        if whole == "100%" {
+            return Some(Self {
+                state: Done,
+                text: whole,
+                whole,
+            });
+        }
         let symbol = whole
             .chars()
             .next()
@@ -161,6 +172,9 @@ impl<'a> Status<'a> {
             (false, true) => word.to_lowercase(),
             _ => word.to_owned(),
         };
+        if self.text == "100%" {
+            return (old, if done { "100%" } else { "0%" }.to_owned());
+        }
         let new = match (
             self.text.starts_with(|c| glyph(c).is_some()),
             self.text.contains(char::is_alphabetic),
@@ -175,7 +189,19 @@ impl<'a> Status<'a> {
 
 fn is_hedged(rest: &str) -> bool {
     let rest = inline::prefix(rest, 200);
-    rest.starts_with('?') || Wording::of(rest).find(HEDGES).is_some()
+    rest.starts_with('?')
+        || rest.contains(['❌', '⬜', '⏳', '🚧'])
+        || is_share(rest)
+        || Wording::of(rest).find(HEDGES).is_some()
+}
+
+/// Whether the text is only a share of the whole, such as `(80%)` or `2/5`.
+fn is_share(text: &str) -> bool {
+    let text = text.trim_matches([' ', '(', ')', '*']);
+    let parts = text
+        .split_once('/')
+        .or(text.strip_suffix('%').map(|part| (part, "100")));
+    parts.is_some_and(|(part, whole)| matches!((part.parse::<u8>(), whole.parse::<u8>()), (Ok(part), Ok(whole)) if part < whole))
 }
 
 /// The state that the first words name, and what follows them.
@@ -222,6 +248,12 @@ mod tests {
             ("Done, except the docs", Some(InProgress)),
             ("✅ Partially done", Some(InProgress)),
             ("❌ Complete", Some(Open)),
+            ("Complete (80%)", Some(InProgress)),
+            ("✅ 2/5", Some(InProgress)),
+            ("✅ 5/5", Some(Done)),
+            ("✅ API / ❌ UI", Some(InProgress)),
+            ("100%", Some(Done)),
+            (":white_check_mark:", Some(Done)),
             ("Won't do", Some(Skipped)),
             ("Complete the form", None),
             ("200 OK", None),

@@ -208,3 +208,46 @@ fn the_checklist_dialect_still_makes_every_box_a_task() {
         .run("plan-ticks plan.md --dialect checklist --get total")
         .prints("4");
 }
+
+#[test]
+fn a_pipe_in_a_code_span_stays_in_its_cell_and_a_ragged_row_is_a_doubt() {
+    let table = "| Task | Description | Completed |\n|--|--|--|\n| T-1 | Saw | ✅ |\n";
+    plan(format!("{table}| T-2 | Type it `a | b` | |\n"))
+        .run("plan-ticks tick - T-2 <plan.md")
+        .says("| Type it `a | b` | ✅ |");
+    for row in ["| T-2 | Nail |", "| T-2 | Type it a | b | ✅ |"] {
+        plan(format!("{table}{row}\n"))
+            .run("plan-ticks check plan.md")
+            .exits(1)
+            .warns("plan.md:4: this row's cells");
+    }
+}
+
+#[test]
+fn a_row_that_tracks_a_phase_is_shown_with_its_section() {
+    let project = plan(
+        "| Phase | Status |\n|--|--|\n| 1 | Done |\n| 2 | Pending |\n## Phase 1: Box\n## Phase 2: Lid\nSaw it.\n",
+    );
+    project
+        .run("plan-ticks plan.md --get tasks.title")
+        .prints("Box\nLid");
+    project.run("plan-ticks show plan.md 2").says("Saw it.");
+}
+
+#[test]
+fn the_rarer_shapes_of_a_format_are_read_and_ticked() {
+    for text in [
+        "## Implementation Units\n- [x] **Unit 1: Box**\n\n**Unit 2: Lid**\n",
+        "## Implementation Units\n- U1. **Box** ✅\n- U2. **Lid**\n",
+        "## Steps\n1. ✅ Build the box\n2. Fit the lid\n",
+        "## Phase 1: Try option A ✅\n## Phase 2: Try option B\n",
+        "## Files to modify\n### 1. `box.rs` ✅\n### 2. `lid.rs`\n## Verification\n- [x] It builds\n",
+        "---\ntodos: []\nphases:\n  - todos:\n      - id: a\n        status: completed\n      - id: b\n        status: pending\n---\n",
+    ] {
+        let project = plan(text);
+        project
+            .run("plan-ticks plan.md")
+            .gives(json!({"tasks": [{"done": true}, {"done": false}]}));
+        project.run("plan-ticks tick plan.md $(plan-ticks plan.md --get pending) && plan-ticks check plan.md").succeeds();
+    }
+}

@@ -14,6 +14,7 @@ fn open_work_that_is_no_task_fails_check_and_its_line_is_named() {
         "## Later\nStatus: pending\n",
         "## Later\n<task>Paint</task>\n",
         "| Part | Status |\n|--|--|\n| Lid | Pending |\n",
+        "## Remaining work\n- Paint\n",
         "## Phase 2: Paint\nPaint it green.\n",
     ] {
         plan(format!("{DONE}{more}"))

@@ -14,7 +14,7 @@ pub const DIALECT: Dialect = Dialect::of_records("cursor", read);
 fn read<'a>(doc: &Document<'a>, _: Reading) -> Result<Records<'a>, Note> {
     let has_todos = |text: &&str| {
         text.split(['\n', '\r'])
-            .any(|line| inline::after_phrase(line, "todos:").is_some())
+            .any(|line| inline::after_phrase(line.trim_start(), "todos:").is_some())
     };
     let Some(front) = plankit_data::front_matter(doc).filter(has_todos) else {
         return Ok(Records::default());
@@ -24,7 +24,8 @@ fn read<'a>(doc: &Document<'a>, _: Reading) -> Result<Records<'a>, Note> {
         line: note.line.map(|line| line + above),
         ..note
     })?;
-    let todos = root.list("todos");
+    let groups = [&root].into_iter().chain(root.list("phases"));
+    let todos: Vec<&Node> = groups.flat_map(|group| group.list("todos")).collect();
     let is_ordered = todos
         .iter()
         .any(|todo| !todo.list("dependencies").is_empty());

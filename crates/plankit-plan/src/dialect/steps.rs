@@ -12,10 +12,11 @@ pub const DIALECT: Dialect = Dialect::of_boxes("steps", heads, fits);
 /// The headings of a plan's work, the most telling first.
 #[rustfmt::skip]
 const HEADINGS: &[&[&str]] = &[
-    &["tasks", "steps", "implementation steps", "implementation tasks", "execution steps", "todo", "实施步骤", "实现步骤", "実装手順"],
+    &["tasks", "steps", "implementation steps", "implementation tasks", "execution steps", "implementation units", "todo", "实施步骤", "实现步骤", "実装手順"],
     &["implementation plan", "implementation", "execution plan", "plan", "plan of work", "work plan", "action plan"],
     &["changes", "proposed changes", "changes required", "required changes", "implementation details"],
     &["implementation order", "order of implementation", "execution order", "implementation sequence"],
+    &["files to modify", "files to change", "files to create", "files to create modify", "file changes"],
 ];
 
 /// The line indexes of each section that lists work.

@@ -1,6 +1,6 @@
 //! Copilot's plans, and any other table with a row for each task and a Status or Completed column.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use plankit_markdown::{Document, Edits, Kind, Line, Note, inline};
 
@@ -92,6 +92,8 @@ struct Table<'d, 'a> {
     status: usize,
     /// Each row's line, and its cells with their spaces.
     rows: Vec<(&'d Line<'a>, Vec<&'a str>)>,
+    /// The rows whose cells do not line up with the columns.
+    ragged: Vec<&'d Line<'a>>,
     /// The last heading above it.
     heading: Option<&'d Line<'a>>,
 }
@@ -119,10 +121,62 @@ fn read<'a>(doc: &Document<'a>, reading: Reading) -> Result<Records<'a>, Note> {
     let mut records: Vec<Record> = tables.iter().flat_map(Table::records).collect();
     crate::plan::check_count(records.len().max(1))?;
     keep_known_dependencies(&mut records);
+    if !records.is_empty() && !tables.iter().any(Table::lists_tasks) {
+        add_sections(doc, &mut records);
+    }
+    let ragged = tables.iter().flat_map(|table| &table.ragged);
+    let message =
+        "this row's cells do not match its table's columns, so it is no task; add or escape a `|`";
     Ok(Records {
         records,
-        ..Records::default()
+        doubts: ragged.map(|line| Note::at(line.number, message)).collect(),
+        context: None,
     })
+}
+
+/// A row that only tracks a phase takes its work, and if need be its title, from the phase's section.
+fn add_sections(doc: &Document, records: &mut [Record]) {
+    let mut phases: HashMap<&str, (&Line, &str)> = HashMap::new();
+    for heading in doc.headings() {
+        if let Some((_, id, title)) = phases::numbered(heading) {
+            phases.entry(id).or_insert((heading, title));
+        }
+    }
+    for record in records {
+        let Some((heading, title)) = phases.remove(&*record.id) else {
+            continue;
+        };
+        let section = doc.section_at(heading);
+        if !section.contains(&record.lines.start) {
+            record.text += &format!("\n{}", doc.slice(section.start + 1..section.end));
+        }
+        if id_in(&record.title) == record.id {
+            record.title = inline::title(title);
+        }
+    }
+}
+
+/// A row's cells. If it has too many, a `|` in a code span was not meant to part two.
+fn cells_of<'a>(row: &Line<'a>, columns: usize) -> Vec<&'a str> {
+    let cells: Vec<&str> = row.padded_cells().collect();
+    if cells.len() <= columns {
+        return cells;
+    }
+    let (mut joined, mut start, mut backticks) = (Vec::new(), None, 0);
+    for cell in cells {
+        let at = inline::offset(row.raw, cell);
+        let from = *start.get_or_insert(at);
+        backticks += cell.matches('`').count();
+        if backticks % 2 == 0 {
+            joined.push(&row.raw[from..at + cell.len()]);
+            start = None;
+        }
+    }
+    joined
+}
+
+fn count_filled(cells: &[&str]) -> usize {
+    cells.iter().filter(|cell| !cell.trim().is_empty()).count()
 }
 
 fn tables<'d, 'a>(doc: &'d Document<'a>) -> Vec<Table<'d, 'a>> {
@@ -139,23 +193,24 @@ fn tables<'d, 'a>(doc: &'d Document<'a>) -> Vec<Table<'d, 'a>> {
         let Some(status) = status_column(header) else {
             continue;
         };
+        let columns = header.cells().count();
         let rows = rows
             .iter()
             .take(crate::MOST_TASKS + 1)
-            .map(|line| (line, line.padded_cells().collect::<Vec<_>>()));
+            .map(|line| (line, cells_of(line, columns)));
         // A row with one cell filled is a subheading.
-        let rows: Vec<_> = rows
-            .filter(|(_, cells)| {
-                cells.len() > status
-                    && cells.iter().filter(|cell| !cell.trim().is_empty()).count() > 1
-            })
-            .collect();
+        let (rows, ragged): (Vec<_>, Vec<_>) = rows
+            .filter(|(_, cells)| count_filled(cells) > 1)
+            .partition(|(_, cells)| {
+                cells.len() > status && count_filled(cells.get(columns..).unwrap_or_default()) == 0
+            });
         if !rows.is_empty() {
             tables.push(Table {
                 header: header.cells().collect(),
                 names: header.cells().map(inline::label).collect(),
                 status,
                 rows,
+                ragged: ragged.into_iter().map(|(line, _)| line).collect(),
                 heading,
             });
         }

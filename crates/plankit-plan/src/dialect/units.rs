@@ -1,5 +1,7 @@
 //! Compound engineering and others: `### U1. Name`, `## T01 — Name` or `- [ ] **Unit 1: Name**`.
 
+use std::collections::HashSet;
+
 use plankit_markdown::{Document, Line, inline};
 
 use super::{Dialect, Head};
@@ -11,11 +13,33 @@ pub const DIALECT: Dialect = Dialect::of_sections("units", heads, fits);
 const PREFIXES: &[&str] = &["U", "IU", "T", "WP", "WU"];
 
 fn heads<'a>(doc: &Document<'a>) -> Vec<Head<'a>> {
-    let boxes: Vec<Head> = super::candidates(doc).filter_map(boxed).collect();
-    match boxes.is_empty() {
-        true => super::candidates(doc).filter_map(heading).collect(),
-        false => boxes,
+    let mut found: Vec<Head> = super::candidates(doc).filter_map(boxed).collect();
+    if found.is_empty() {
+        let headings: Vec<Head> = super::candidates(doc).filter_map(heading).collect();
+        if !headings.is_empty() {
+            return headings;
+        }
     }
+    let mut ids: HashSet<&str> = found.iter().map(|head| head.id).collect();
+    found.extend(unboxed(doc).filter(|head| ids.insert(head.id)));
+    found.sort_by_key(|head| head.line.number);
+    found
+}
+
+/// `- U1. Name` or `**Unit 1: Name**`, in the section of units.
+fn unboxed<'a>(doc: &Document<'a>) -> impl Iterator<Item = Head<'a>> {
+    let heading = super::heading_that(doc, |name| name.ends_with("units"));
+    let section = &doc.lines[heading
+        .map(|heading| doc.section_at(heading))
+        .unwrap_or_default()];
+    section
+        .iter()
+        .filter(|line| line.is_prose() && line.indent == 0)
+        .filter(|line| line.is_item() || line.content.starts_with("**"))
+        .filter_map(titled)
+        .filter(|head| {
+            head.line.content.contains(&format!("{}.", head.id)) || head.rest.starts_with(':')
+        })
 }
 
 fn boxed<'a>(line: &Line<'a>) -> Option<Head<'a>> {
@@ -25,7 +49,10 @@ fn boxed<'a>(line: &Line<'a>) -> Option<Head<'a>> {
 }
 
 fn heading<'a>(line: &Line<'a>) -> Option<Head<'a>> {
-    line.heading()?;
+    line.heading().and_then(|_| titled(line))
+}
+
+fn titled<'a>(line: &Line<'a>) -> Option<Head<'a>> {
     let (mark, text) = super::heading_box(inline::uncommented(line.content));
     let (id, rest) = split(text)?;
     Some(Head {

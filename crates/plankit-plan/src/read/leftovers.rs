@@ -41,6 +41,8 @@ enum Mark {
     Element,
     /// One of a run of phases or steps, with no task under it.
     EmptyPhase,
+    /// The first item of a list under a heading such as "Remaining work".
+    Remaining,
 }
 
 impl Mark {
@@ -56,6 +58,9 @@ impl Mark {
             Self::Field => "this status says that work is left, but belongs to no task; update it",
             Self::PlanStatus => {
                 "the plan's own status says that work is left; update it once that is done"
+            }
+            Self::Remaining => {
+                "this is listed as work that remains, but is not read as a task; write it like the others"
             }
             Self::Element => "this <task> is not read as a task; write it like the others",
             Self::EmptyPhase => {
@@ -82,6 +87,7 @@ impl Ledger<'_, '_> {
                 .into_iter()
                 .map(|index| (index, Mark::EmptyPhase)),
         );
+        marks.extend(self.remaining_work().map(|index| (index, Mark::Remaining)));
         let mut leftovers = Leftovers::default();
         if marks.is_empty() {
             return leftovers;
@@ -146,13 +152,44 @@ impl Ledger<'_, '_> {
         marks
     }
 
+    fn remaining_work(&self) -> impl Iterator<Item = usize> {
+        const NAMES: &[&str] = &[
+            "remaining work",
+            "remaining tasks",
+            "remaining steps",
+            "remaining",
+            "still to do",
+            "todo",
+            "to do",
+            "work remaining",
+        ];
+        let headings = self.doc.headings().filter(|line| {
+            line.content.len() < 30 && NAMES.contains(&&*inline::label(line.content))
+        });
+        let firsts = headings.filter_map(|heading| {
+            let below = self.doc.lines[heading.number..].iter();
+            below
+                .take_while(|line| line.heading().is_none())
+                .find(|line| line.is_item() && line.is_prose())
+        });
+        firsts
+            .filter(|line| {
+                let is_none = inline::words(line.content)
+                    .next()
+                    .is_some_and(|word| inline::is_one_of(word, &["none", "nothing", "no"]));
+                let is_done = Status::read(line.content).is_some_and(|status| status.is_done());
+                self.cover[line.index()] == Cover::Outside && !is_none && !is_done
+            })
+            .map(Line::index)
+    }
+
     /// The headings of a run, such as Phase 1 to 4, that hold no task and are not marked as done.
     fn empty_phases(&self) -> Vec<usize> {
         let mut runs: HashMap<String, Vec<(&Line, &str, bool)>> = HashMap::new();
         let lines: Vec<usize> = self.plan.tasks.iter().map(|task| task.line - 1).collect();
         let task_level = self.doc.lines[lines[0]].heading();
         for heading in self.doc.headings() {
-            let Some((word, id, _)) = phases::numbered(heading) else {
+            let Some((word, id)) = self.place_in_run(heading) else {
                 continue;
             };
             // A step of a task stands below the task's level, or in its list item.
@@ -184,7 +221,9 @@ impl Ledger<'_, '_> {
                 .filter(|(.., holds_task)| *holds_task)
                 .map(|(_, id, _)| *id)
                 .collect();
-            if run.len() < 2 || (held.is_empty() && !self.is_bare_list) {
+            if run.len() < 2
+                || (held.is_empty() && (!self.is_bare_list || word.starts_with(char::is_numeric)))
+            {
                 continue;
             }
             for (heading, id, _) in run {
@@ -202,6 +241,15 @@ impl Ledger<'_, '_> {
             }
         }
         empty
+    }
+
+    /// The run that a heading belongs to, and its id there: "Phase" and "2", or "1" and "1.2".
+    fn place_in_run<'t>(&self, heading: &Line<'t>) -> Option<(&'t str, &'t str)> {
+        if let Some((word, id, _)) = phases::numbered(heading) {
+            return Some((word, id));
+        }
+        let (id, _) = crate::id::split(heading.content).filter(|_| self.is_bare_list)?;
+        Some((id.rsplit_once('.')?.0, id))
     }
 }
 

@@ -50,10 +50,13 @@ fn entry<'a>(doc: &Document<'a>, head: Head<'a>, limit: usize) -> Entry<'a> {
         .filter_map(Line::checkbox)
         .map(|(step, _)| step)
         .collect();
-    if !first.is_item() && !matches!(entry.head.mark, Mark::Glyphs(_)) {
-        let sign = signs::on_heading(first.content)
-            .filter(|_| first.heading().is_some() || !entry.has_own_mark());
-        entry.signs.extend(sign);
+    if !matches!(entry.head.mark, Mark::Glyphs(_)) {
+        let may_bear_sign = first.heading().is_some() || !entry.has_own_mark();
+        entry.signs.extend(
+            may_bear_sign
+                .then(|| signs::on_heading(first.content))
+                .flatten(),
+        );
     }
     if first.heading().is_some() || (!first.is_item() && !entry.has_own_mark()) {
         entry.signs.extend(signs::in_field(body));

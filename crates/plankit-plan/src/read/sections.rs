@@ -11,7 +11,7 @@ const ASIDES: &[&str] = &[
     "done when", "dod", "test", "tests", "testing", "qa", "review", "quality", "gate*", "success", "metrics", "goals",
     "deliverable*", "requirement*", "prerequisite*", "assumption*", "question*", "risk*", "future", "out of scope",
     "non goals", "not doing", "deferred", "alternative*", "rollback", "approval*", "sign off", "example*", "legend",
-    "progress tracking", "constitution", "traceability", "coverage", "验收*", "验证*", "测试*",
+    "constitution", "traceability", "coverage", "验收*", "验证*", "测试*",
 ];
 /// A heading with one of these lists work, whatever else it says: "Review fixes".
 const WORK: &[&str] = &[

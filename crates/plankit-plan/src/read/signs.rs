@@ -21,15 +21,18 @@ pub(crate) fn on_heading(content: &str) -> Option<Status<'_>> {
         .filter(|status| matches!(status.state, State::Done | State::Open | State::InProgress))
 }
 
+/// The `A` of "Option A" is no article.
+fn leads_on(word: &str) -> bool {
+    word != "A" && inline::is_one_of(word, LEADS_ON)
+}
+
 fn as_glyph(text: &str) -> Option<Status<'_>> {
     let (at, symbol) = text
         .char_indices()
         .find(|&(_, c)| "✅✓✔☑⬜☐🔲⏳⌛🔄🚧".contains(c) && status::glyph(c).is_some())?;
     let (before, status) = (&text[..at], Status::read(&text[at..])?);
     let last_word = inline::words(before).next_back();
-    if before.matches('`').count() % 2 == 1
-        || last_word.is_some_and(|word| inline::is_one_of(word, LEADS_ON))
-    {
+    if before.matches('`').count() % 2 == 1 || last_word.is_some_and(leads_on) {
         return None;
     }
     if status.is_alone() || status.text.contains(char::is_alphabetic) && last_word.is_some() {
@@ -81,11 +84,9 @@ fn as_word(text: &str) -> Option<Status<'_>> {
                             && !before.trim_end().ends_with(':'))
                 }
             };
-            let leads_on = inline::words(before)
-                .next_back()
-                .is_some_and(|word| inline::is_one_of(word, LEADS_ON));
+            let is_subject = inline::words(before).next_back().is_some_and(leads_on);
             (is_set_apart
-                && !leads_on
+                && !is_subject
                 && (is_bracketed || status.is_alone())
                 && before.matches('`').count().is_multiple_of(2))
             .then_some(status)
