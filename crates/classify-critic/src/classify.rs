@@ -1,5 +1,7 @@
 //! One review's verdict and findings.
 
+use std::path::Path;
+
 use plankit_cli::{Error, Note, Reply, Result, is_stdin};
 use plankit_review::{Class, Counts, Family, Finding, Review, Verdict, may_bail_out};
 use serde::Serialize;
@@ -15,6 +17,7 @@ struct Classified<'a> {
     mechanical_count: usize,
     dominant_families: Vec<Family>,
     issues: &'a [Finding],
+    doubts: Vec<&'a Note>,
 }
 
 pub fn run(args: &Args) -> Result<Reply> {
@@ -24,7 +27,13 @@ pub fn run(args: &Args) -> Result<Reply> {
         ));
     }
     let text = plankit_cli::read(args.file.as_deref())?;
-    let review = Review::read(&text.content).map_err(|note| text.refuse(note))?;
+    let folder = args
+        .file
+        .as_deref()
+        .and_then(Path::parent)
+        .filter(|folder| !folder.as_os_str().is_empty());
+    let words = plankit_state::words_for(folder.unwrap_or(Path::new(".")))?;
+    let review = Review::read_with(&text.content, &words).map_err(|note| text.refuse(note))?;
     let mut warnings: Vec<Note> = text
         .warning
         .iter()
@@ -55,6 +64,7 @@ pub fn run(args: &Args) -> Result<Reply> {
         mechanical_count: review.of_class(Class::Mechanical).count(),
         dominant_families: review.dominant_families(),
         issues: &review.findings,
+        doubts: review.doubts().collect(),
     };
     let mut reply = args
         .output

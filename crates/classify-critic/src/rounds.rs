@@ -2,12 +2,20 @@
 
 use std::path::Path;
 
-use plankit_cli::{Editing, Error, Format, Reply, Result};
-use plankit_review::{Judgement, Profile};
+use plankit_cli::{Editing, Error, Format, Note, Reply, Result};
+use plankit_review::{Decision, Judgement, Profile};
 use plankit_state::Rounds;
 use plankit_store::Layout;
+use serde::Serialize;
 
 use crate::args;
+
+#[derive(Serialize)]
+struct Decided {
+    #[serde(flatten)]
+    judgement: Judgement,
+    doubts: Vec<Note>,
+}
 
 fn no_review(folder: &Path) -> Error {
     Error::input(format!(
@@ -31,8 +39,18 @@ pub fn decide(args: &args::Decide) -> Result<Reply> {
     };
     let mut warnings = Vec::new();
     let judgement = rounds.judge(round, &mut warnings)?;
+    let doubts = match judgement.decision {
+        Decision::Inconsistent => rounds
+            .review(round, &mut Vec::new())?
+            .doubts()
+            .cloned()
+            .collect(),
+        _ => Vec::new(),
+    };
     args.output
-        .render(&judgement, warnings, Judgement::markdown)
+        .render(&Decided { judgement, doubts }, warnings, |decided| {
+            decided.judgement.markdown()
+        })
 }
 
 pub fn summary(args: &args::Summary) -> Result<Reply> {

@@ -7,6 +7,8 @@ use std::ops::Range;
 
 use pulldown_cmark::{Event, Options, Parser, Tag};
 
+const MOST_PIPES: usize = 1000;
+
 fn skeleton(text: &str, kept: &[u8]) -> String {
     text.bytes()
         .map(|byte| {
@@ -21,6 +23,11 @@ fn skeleton(text: &str, kept: &[u8]) -> String {
 
 /// The bytes between each two pipes of a row.
 pub(crate) fn cells(row: &str) -> Vec<Range<usize>> {
+    // No table has this many columns, and each costs the parser a node.
+    let row = row
+        .match_indices('|')
+        .nth(MOST_PIPES)
+        .map_or(row, |(at, _)| &row[..at]);
     // As the header of a table, a row must have as many cells as the line below it.
     let pipes = row.matches('|').count() - row.matches("\\|").count();
     let is_closed = row.ends_with('|') && !row.ends_with("\\|");

@@ -8,7 +8,7 @@ use plankit_markdown::inline::Wording;
 
 use crate::finding::status::calls_resolved;
 use crate::similar::Gist;
-use crate::{Finding, Review, Severity};
+use crate::{Finding, Review, Severity, Words};
 
 /// Comparing titles takes a time that grows with the square, so beyond this many all are kept.
 const MOST_COMPARED: usize = 200;
@@ -36,12 +36,17 @@ impl std::fmt::Display for OpenFinding {
 
 /// Updates the open findings with the review of the next round. An unreadable one changes nothing.
 pub fn carry(open: &mut Vec<OpenFinding>, round: u32, text: &str) {
-    let Ok(review) = Review::read(text) else {
+    carry_with(open, round, text, Words::built_in());
+}
+
+/// As [`carry`], with a project's own words.
+pub fn carry_with(open: &mut Vec<OpenFinding>, round: u32, text: &str, words: &Words) {
+    let Ok(review) = Review::read_with(text, words) else {
         return;
     };
     open.retain(|old| old.finding.severity == Severity::Minor);
     if open.len().max(review.findings.len()) <= MOST_COMPARED {
-        for line in resolving_lines(text) {
+        for line in resolving_lines(text, words) {
             close(open, line);
         }
         open.retain(|old| {
@@ -64,7 +69,7 @@ fn restates(new: &Finding, old: &Finding) -> bool {
 }
 
 /// The lines that call something resolved, by themselves or by their heading.
-fn resolving_lines(text: &str) -> Vec<&str> {
+fn resolving_lines<'t>(text: &'t str, words: &Words) -> Vec<&'t str> {
     let doc = Document::parse(text);
     let (mut lines, mut heading) = (Vec::new(), "");
     for line in doc.prose() {
@@ -72,9 +77,9 @@ fn resolving_lines(text: &str) -> Vec<&str> {
             heading = line.content;
         }
         let is_listed_as_resolved = line.is_item()
-            && calls_resolved(heading)
-            && calls_resolved(&format!("resolved {}", line.content));
-        if is_listed_as_resolved || calls_resolved(line.content) {
+            && calls_resolved(heading, words)
+            && calls_resolved(&format!("resolved {}", line.content), words);
+        if is_listed_as_resolved || calls_resolved(line.content, words) {
             lines.push(line.content);
         }
     }

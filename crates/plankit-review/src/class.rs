@@ -56,28 +56,30 @@ pub struct Classified {
     pub surface_source: SurfaceSource,
 }
 
-/// A title is mechanical if it names one of a row's things together with one of its faults.
+/// A fix needs no design decision when the plan says the right thing, but one of its lists, patterns,
+/// checks or pointers is incomplete or out of date. So a title is mechanical if it names one of a
+/// row's things together with one of its faults.
 #[rustfmt::skip]
 const MECHANICAL: &[(Family, &[&str], &[&str])] = &[
     (
         Family::Enumeration,
         &["list", "lists", "enumeration", "row", "rows", "inventory", "checklist"],
-        &["missing", "incomplete", "omit*", "left out", "leaves out", "misses", "lacks"],
+        &["missing", "misses", "incomplete", "omit*", "left out", "leaves out", "lacks"],
     ),
     (
         Family::RegexBreadth,
-        &["regex*", "regular expression", "pattern", "grep", "glob", "alternation"],
-        &["narrow", "widen*", "broaden*", "misses", "too strict", "too broad", "does not match", "unanchored"],
+        &["regex*", "regular expression", "pattern", "grep", "glob"],
+        &["narrow", "broad", "strict", "loose", "misses", "does not match", "unanchored"],
     ),
     (
         Family::AuditMethod,
-        &["grep", "greps", "acceptance", "assertion", "count"],
-        &["has no", "missing", "gaps", "narrow", "will fail", "under specif*", "underspecif*", "off by", "lacks"],
+        &["grep", "greps", "assertion", "count", "counts"],
+        &["missing", "incomplete", "wrong", "incorrect", "fail*", "off by"],
     ),
     (
         Family::StructuralFallback,
-        &["anchor", "line number*", "cross reference", "documentation", "link", "wording", "filename", "text"],
-        &["off", "stale", "missing", "not include", "need", "needs", "outdated", "not provided", "not actually provided"],
+        &["line number*", "line reference*", "cross reference*", "anchor*", "link", "links", "filename", "file name"],
+        &["wrong", "incorrect", "stale", "outdated", "out of date", "broken", "missing", "off by"],
     ),
 ];
 
@@ -91,12 +93,9 @@ const STRUCTURAL: &[&str] = &[
 
 /// Words that suggest a family, though not an easy fix.
 const FAMILIES: &[(Family, &[&str])] = &[
-    (Family::Enumeration, &["enumerat*", "missing row*"]),
-    (Family::RegexBreadth, &["regex*", "alternation"]),
-    (
-        Family::AuditMethod,
-        &["audit method", "audit grep", "grep procedure"],
-    ),
+    (Family::Enumeration, &["enumerat*"]),
+    (Family::RegexBreadth, &["regex*", "regular expression*"]),
+    (Family::AuditMethod, &["audit*"]),
 ];
 
 impl Family {

@@ -41,6 +41,7 @@ pub fn decide(latest: &Review, recurrence: Option<&Recurrence>, limits: Limits) 
     match latest.verdict {
         None => Decision::Inconsistent,
         Some(Verdict::Pass) if latest.counts.blocking() > 0 => Decision::Inconsistent,
+        Some(Verdict::Pass) if latest.doubts().next().is_some() => Decision::Inconsistent,
         Some(Verdict::Pass) => Decision::Converged,
         _ if limits
             .bail_plan
@@ -102,6 +103,14 @@ impl Judgement {
                 Phase::Ask,
                 &[CONTINUE, ACCEPT, FRESH],
                 "the review gives no verdict.".to_owned(),
+            ),
+            Decision::Inconsistent if counts.blocking() == 0 => (
+                Phase::Ask,
+                &[CONTINUE, ACCEPT, FRESH],
+                format!(
+                    "the verdict is PASS, but {} line(s) of the review may block.",
+                    latest.doubts().count()
+                ),
             ),
             Decision::Inconsistent => (
                 Phase::Ask,
@@ -179,7 +188,7 @@ impl Judgement {
 }
 
 const CONTINUE: &str = "continue: revise for one more round";
-const CANARY: &str = "canary: add a structural canary task to the plan, then continue";
+const CANARY: &str = "canary: give the plan a task that tests for the recurring fault, and go on";
 const ACCEPT: &str = "accept: finalize the plan as it is";
 const FRESH: &str = "fresh: start again from round 1";
 

@@ -1,29 +1,41 @@
 //! A favourable answer that the words after it take back.
 
-use plankit_markdown::inline::{self, Wording};
+use plankit_markdown::inline;
 
-#[rustfmt::skip]
-const CONDITIONS: &[&str] = &[
-    "if", "once", "after", "only", "pending", "provided", "conditional*", "contingent", "subject to", "assuming", "unless",
-    "with condition*", "not yet", "withheld", "in part", "partial*", "partly",
-];
-/// "PASS — only nits remain" and "PASS (after two rounds)" are remarks, so these must follow with no pause.
-const UNPAUSED: &[&str] = &["only", "after"];
+use crate::words::{Meaning, Words};
 
 /// Whether `rest`, which follows PASS, APPROVE or REFUTED, questions it or puts a condition on it.
 pub(crate) fn is_hedged(rest: &str) -> bool {
-    let rest = inline::prefix(rest, 200)
-        .trim_start_matches(['*', '_', '`'])
-        .trim_start();
-    let wording = Wording::of(rest);
-    let is_paused = !rest.starts_with(char::is_alphabetic);
-    let opens =
-        |phrase: &&str| wording.opens_with(phrase) && !(is_paused && UNPAUSED.contains(phrase));
-    let is_narrowed = (wording.opens_with("but") || wording.opens_with("for"))
-        && wording.find(&["only", "once", "until", "must"]).is_some();
+    is_questioned(rest) || has_condition(rest, Words::built_in())
+}
+
+/// "PASS?", "PASS: no" and "PASS — not yet" give no answer at all.
+pub(crate) fn is_questioned(rest: &str) -> bool {
+    let rest = undecorated(rest);
+    let label = inline::label(rest);
     rest.starts_with(['?', '→'])
         || rest.starts_with("->")
-        || inline::label(rest) == "no"
-        || is_narrowed
-        || CONDITIONS.iter().any(opens)
+        || label == "no"
+        || label.starts_with("not yet")
+}
+
+pub(crate) fn has_condition(rest: &str, words: &Words) -> bool {
+    let rest = undecorated(rest);
+    let is_paused = !rest.starts_with(char::is_alphabetic);
+    if let Some(condition) = words.opening(rest, Meaning::Condition) {
+        // "PASS — only nits remain" and "PASS (after two rounds)" are remarks.
+        let is_remark = is_paused && inline::is_one_of(condition.text, &["only", "after"]);
+        return !is_remark || words.opens(condition.after, Meaning::Condition);
+    }
+    let first = inline::words(rest).next().unwrap_or_default();
+    let sentence = rest.split(". ").next().unwrap_or(rest);
+    inline::is_one_of(first, &["but", "for", "to"])
+        && (words.scan(sentence).has(Meaning::Condition)
+            || inline::words(sentence).any(|word| word.eq_ignore_ascii_case("must")))
+}
+
+fn undecorated(rest: &str) -> &str {
+    inline::prefix(rest, 200)
+        .trim_start_matches(['*', '_', '`'])
+        .trim_start()
 }

@@ -2,10 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use plankit_markdown::{Document, Note, Zone};
+use plankit_markdown::{Document, Line, Note, Zone, inline};
 use serde::Serialize;
 
-use crate::{Class, Family, Finding, Severity, Verdict, finding, sections, verdict};
+use crate::doubts::{self, Doubt, Ledger};
+use crate::sections::{self, Placed};
+use crate::verdict::statement::{self, Statement};
+use crate::{Class, Family, Finding, Severity, Verdict, Words, data, finding, last_round, verdict};
+
+/// A warning that starts so keeps an approval from converging.
+const DOUBT: &str = "in doubt: ";
+const MOST_DOUBTS: usize = 100;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Counts {
@@ -18,6 +25,21 @@ pub struct Counts {
 impl Counts {
     pub fn blocking(self) -> usize {
         self.critical + self.major
+    }
+
+    fn of(findings: &[Finding]) -> Self {
+        let count = |severity| {
+            findings
+                .iter()
+                .filter(|finding| finding.severity == severity)
+                .count()
+        };
+        Self {
+            critical: count(Severity::Critical),
+            major: count(Severity::Major),
+            minor: count(Severity::Minor),
+            nit: count(Severity::Nit),
+        }
     }
 }
 
@@ -32,62 +54,79 @@ pub struct Review {
 impl Review {
     /// Text with neither a verdict nor a finding is refused: it is not a clean review.
     pub fn read(text: &str) -> Result<Self, Note> {
+        Self::read_with(text, Words::built_in())
+    }
+
+    /// As [`Review::read`], with a project's own words.
+    pub fn read_with(text: &str, words: &Words) -> Result<Self, Note> {
         let doc = Document::parse(text);
-        let lines = sections::place(&doc);
-        let mut warnings = doc.notes.clone();
-        let verdict = verdict::read(&doc, &lines, &mut warnings);
-        let findings = finding::read(&lines, verdict, &mut warnings)?;
-        if verdict.is_none() && findings.is_empty() {
-            let is_fenced =
-                lines.is_empty() && doc.lines.iter().any(|line| line.zone == Zone::Code);
-            let remedy = if is_fenced {
-                "the whole review stands in a code fence, so remove the fence"
-            } else {
-                "end the review with `## Verdict: PASS` or `## Verdict: REVISE`"
-            };
-            let cause = warnings.pop().unwrap_or(Note::new(remedy));
-            return Err(Note {
-                message: format!("no verdict and no finding: {}", cause.message),
-                ..cause
-            });
+        let Some(rendering) = data::render(&doc, words)? else {
+            return Self::read_markdown(&doc, words);
+        };
+        let in_source = |note: Note| Note {
+            line: note.line.map(|line| rendering.origin(line)),
+            ..note
+        };
+        let mut review =
+            Self::read_markdown(&Document::parse(&rendering.text), words).map_err(in_source)?;
+        review.warnings = review.warnings.into_iter().map(in_source).collect();
+        for finding in &mut review.findings {
+            finding.line = rendering.origin(finding.line);
         }
-        let count = |severity| {
-            findings
-                .iter()
-                .filter(|finding| finding.severity == severity)
-                .count()
-        };
-        let [critical, major, minor, nit] = [
-            Severity::Critical,
-            Severity::Major,
-            Severity::Minor,
-            Severity::Nit,
-        ]
-        .map(count);
-        let counts = Counts {
-            critical,
-            major,
-            minor,
-            nit,
-        };
-        warnings.extend(match (verdict, counts.blocking()) {
-            (None, _) => Some(Note::new(
-                "no verdict; add `## Verdict: PASS` or `## Verdict: REVISE`",
-            )),
-            (Some(Verdict::Pass), 1..) => Some(Note::new(
-                "PASS stands beside a critical or major finding; change one",
-            )),
-            (Some(Verdict::Revise), 0) => Some(Note::new(
-                "REVISE, but no critical or major finding was read; check the review",
-            )),
-            _ => None,
-        });
+        Ok(review)
+    }
+
+    fn read_markdown(doc: &Document, words: &Words) -> Result<Self, Note> {
+        let Round {
+            lines,
+            placed,
+            statements,
+        } = Round::last(doc, words);
+        let mut warnings = doc.notes.clone();
+        let verdict = verdict::settle(&statements, &mut warnings);
+        let rejection = statements
+            .iter()
+            .filter(|found| verdict == Some(Verdict::Revise) && found.verdict == verdict)
+            .max_by_key(|found| found.rank);
+        let mut drafts = finding::scan::drafts(&placed, words, &mut warnings)?;
+        finding::rank(
+            &mut drafts,
+            &placed,
+            verdict,
+            rejection.map(|found| found.line),
+            words,
+            &mut warnings,
+        );
+        let findings = finding::open(&drafts, &mut warnings);
+        if verdict.is_none() && findings.is_empty() {
+            return Err(refusal(lines, warnings.pop()));
+        }
+        let counts = Counts::of(&findings);
+        warnings.extend(mismatch(verdict, counts).map(Note::new));
+        if verdict == Some(Verdict::Pass) && counts.blocking() == 0 {
+            let mut found = Ledger {
+                lines: &placed,
+                drafts: &drafts,
+                words,
+            }
+            .doubts();
+            found.extend(verdict::dissents(&statements).chain(doubts::outside_prose(lines, words)));
+            warnings.extend(doubt_notes(doc, found));
+        }
         Ok(Self {
             verdict,
             counts,
             findings,
             warnings,
         })
+    }
+
+    /// The lines that may block, though the review approves and no finding was read from them.
+    /// They are among the warnings too.
+    pub fn doubts(&self) -> impl Iterator<Item = &Note> {
+        self.warnings
+            .iter()
+            .filter(|note| note.message.starts_with(DOUBT))
     }
 
     pub fn blockers(&self) -> impl Iterator<Item = &Finding> + Clone {
@@ -111,6 +150,104 @@ impl Review {
     pub fn is_complete(&self) -> bool {
         self.verdict == Some(Verdict::Pass) || (self.verdict.is_some() && !self.findings.is_empty())
     }
+}
+
+/// The part of a file that counts.
+struct Round<'d, 'a> {
+    lines: &'d [Line<'a>],
+    placed: Vec<Placed<'d, 'a>>,
+    statements: Vec<Statement>,
+}
+
+impl<'d, 'a> Round<'d, 'a> {
+    fn last(doc: &'d Document<'a>, words: &Words) -> Self {
+        let whole = Self::of(&doc.lines, words);
+        let mut round = match last_round::find(&whole.placed, &whole.statements, words) {
+            Some(range) => Self::of(
+                &doc.lines[range.start..range.end.min(doc.lines.len())],
+                words,
+            ),
+            None => whole,
+        };
+        let last_heading = round
+            .placed
+            .iter()
+            .rfind(|placed| placed.line.heading().is_some());
+        verdict::drop_recapped(
+            &mut round.statements,
+            last_heading.map_or(0, |placed| placed.line.number),
+        );
+        round
+            .statements
+            .extend(statement::in_front_matter(&doc.lines, words));
+        round
+    }
+
+    fn of(lines: &'d [Line<'a>], words: &Words) -> Self {
+        let placed = sections::place(lines, words);
+        Self {
+            lines,
+            statements: statement::in_prose(&placed, words),
+            placed,
+        }
+    }
+}
+
+/// Why a text has neither a verdict nor a finding.
+fn refusal(lines: &[Line], warning: Option<Note>) -> Note {
+    let quoted = lines.iter().find(|line| {
+        line.zone == Zone::Quote && inline::label(line.content).starts_with("verdict")
+    });
+    let is_fenced = lines
+        .iter()
+        .all(|line| line.zone == Zone::Code || line.content.is_empty());
+    let cause = match (warning, quoted) {
+        (Some(warning), _) => warning,
+        (None, Some(line)) => Note::at(
+            line.number,
+            "a quoted verdict does not count; remove the `>`",
+        ),
+        (None, None) if is_fenced => {
+            Note::new("the whole review stands in a code fence, so remove the fence")
+        }
+        (None, None) => Note::new("end the review with `## Verdict: PASS` or `## Verdict: REVISE`"),
+    };
+    Note {
+        message: format!("no verdict and no finding: {}", cause.message),
+        ..cause
+    }
+}
+
+fn mismatch(verdict: Option<Verdict>, counts: Counts) -> Option<&'static str> {
+    match (verdict, counts.blocking()) {
+        (None, _) => Some("no verdict; add `## Verdict: PASS` or `## Verdict: REVISE`"),
+        (Some(Verdict::Pass), 1..) => {
+            Some("PASS stands beside a critical or major finding; change one")
+        }
+        (Some(Verdict::Revise), 0) => {
+            Some("REVISE, but no critical or major finding was read; check the review")
+        }
+        _ => None,
+    }
+}
+
+fn doubt_notes(doc: &Document, mut doubts: Vec<Doubt>) -> Vec<Note> {
+    doubts.sort_by_key(|(line, _)| *line);
+    doubts.dedup_by_key(|(line, _)| *line);
+    let mut notes: Vec<Note> = doubts
+        .iter()
+        .take(MOST_DOUBTS)
+        .map(|&(line, cause)| {
+            let text = inline::shorten(
+                &inline::one_line(inline::prefix(doc.lines[line - 1].content, 800)),
+                160,
+            );
+            Note::at(line, format!("{DOUBT}{cause}: {text}"))
+        })
+        .collect();
+    let more = doubts.len() - notes.len();
+    notes.extend((more > 0).then(|| Note::new(format!("{DOUBT}so are {more} more lines"))));
+    notes
 }
 
 pub(crate) fn commonest<'f>(findings: impl Iterator<Item = &'f Finding>) -> Vec<Family> {

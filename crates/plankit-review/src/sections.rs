@@ -1,68 +1,56 @@
 //! What each part of a review is for.
 
-use plankit_markdown::inline::{self, Wording};
-use plankit_markdown::{Document, Kind, Line, Zone};
+use plankit_markdown::{Kind, Line, Zone, inline};
 
-use crate::severity::Severity;
+use crate::Severity;
+use crate::finding::status;
 use crate::tag::Tag;
+use crate::words::{Meaning, Said, Words};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Role {
     /// Nothing says what it holds, so only a line tagged with a severity is a finding.
     General,
+    /// It rates risks, so "high" is no severity there.
+    Risks,
     /// It lists findings, but not of one severity.
     Issues,
+    /// It lists the most important findings, perhaps again.
+    KeyIssues,
+    /// It lists what must change, which may be the findings again.
+    Demands,
     Of(Severity),
     /// It goes over an earlier round's findings.
     Recap,
-    /// Praise, summaries and notes, which may mention findings but raise none.
+    /// A recap whose heading says that they are resolved.
+    Resolved,
+    /// Praise and references, which may mention findings but raise none.
     Aside,
+    /// It explains the severities.
+    Legend,
 }
 
-#[rustfmt::skip]
-const RECAP: &[&str] = &[
-    "resolution*", "resolved", "addressed", "fixed", "fixes verified", "fix verification", "previous round*", "prior round*",
-    "earlier round*", "last round", "previous issue*", "prior issue*", "previous finding*", "prior finding*", "regression check*",
-];
-/// These make a recap of any heading that does not announce something new.
-#[rustfmt::skip]
-const LOOKS_BACK: &[&str] = &[
-    "recap", "re check", "recheck", "what changed", "changes since", "closed in", "issue ledger", "earlier finding*",
-    "earlier issue*", "verification of fix*", "verification of the fix*",
-];
-#[rustfmt::skip]
-const ASIDE: &[&str] = &[
-    "what s good", "what is good", "gets right", "got right", "works well", "done well", "strength*", "praise", "positive*",
-    "scorecard", "references", "severity scale", "severity definition*", "legend",
-];
-const ISSUES: &[&str] = &["issue*", "finding*", "problem*", "concern*"];
-#[rustfmt::skip]
-const NEW: &[&str] = &[
-    "new", "remaining", "unresolved", "still", "introduced", "outstanding", "not fixed", "not addressed", "not resolved",
-    "carried", "open issue*", "open finding*",
-];
-const ROUND: &[&str] = &["round", "r1", "r2", "r3", "r4"];
-/// Beside a round, these make a recap.
-const FOLLOW_UP: &[&str] = &[
-    "status",
-    "ledger",
-    "verif*",
-    "recap",
-    "follow up",
-    "disposition",
-];
-/// What may describe a severity in its heading.
-const GLOSSES: &[&str] = &[
-    "must",
-    "should",
-    "block*",
-    "nice to",
-    "none",
-    "non blocking",
-    "optional",
-    "can be",
-    "significant gap*",
-];
+impl Role {
+    pub fn is_recap(self) -> bool {
+        matches!(self, Self::Recap | Self::Resolved)
+    }
+
+    /// Whether its items are findings, though it does not rank them.
+    pub fn is_unranked_list(self) -> bool {
+        matches!(self, Self::Issues | Self::KeyIssues | Self::Demands)
+    }
+
+    pub fn raises_nothing(self) -> bool {
+        self.is_recap() || matches!(self, Self::Aside | Self::Legend)
+    }
+
+    pub fn severity(self) -> Option<Severity> {
+        match self {
+            Self::Of(severity) => Some(severity),
+            _ => None,
+        }
+    }
+}
 
 /// A line of prose, and the section that it stands in.
 #[derive(Clone, Copy, Debug)]
@@ -78,67 +66,283 @@ const LABEL: u16 = 7;
 /// The level of any other line, to which its indentation is added.
 const BULLET: u16 = 8;
 
-/// The review's prose, each line with its section's role.
-pub(crate) fn place<'d, 'a>(doc: &'d Document<'a>) -> Vec<Placed<'d, 'a>> {
-    // The open sections, each with its level.
-    let mut open: Vec<(u16, Role)> = Vec::new();
-    let (mut placed, round) = (Vec::new(), own_round(doc));
-    let mut lines = doc
-        .prose()
-        .filter(|line| !matches!(line.kind, Kind::Blank | Kind::Rule))
+struct Placer<'w> {
+    words: &'w Words,
+    /// The round that the review's front matter or title gives.
+    own_round: Option<u32>,
+    /// The open sections, each with its level.
+    open: Vec<(u16, Role)>,
+}
+
+/// The prose among these lines, each with its section's role.
+pub(crate) fn place<'d, 'a>(lines: &'d [Line<'a>], words: &Words) -> Vec<Placed<'d, 'a>> {
+    let mut placer = Placer {
+        words,
+        own_round: own_round(lines),
+        open: Vec::new(),
+    };
+    let mut prose = lines
+        .iter()
+        .filter(|line| line.is_prose() && !matches!(line.kind, Kind::Blank | Kind::Rule))
         .peekable();
-    while let Some(line) = lines.next() {
-        let label = label_section(line, lines.peek().copied(), round);
+    let mut placed = Vec::with_capacity(lines.len());
+    while let Some(line) = prose.next() {
+        placed.push(placer.place(line, prose.peek().copied(), placed.is_empty()));
+    }
+    placed
+}
+
+impl Placer<'_> {
+    fn place<'d, 'a>(
+        &mut self,
+        line: &'d Line<'a>,
+        next: Option<&Line>,
+        is_first: bool,
+    ) -> Placed<'d, 'a> {
+        self.close_labelled_list(line);
+        let label = self.label_role(line, next);
         let level = match line.heading() {
             Some(level) => u16::from(level),
             None if label.is_some() && !line.is_item() => LABEL,
             None => BULLET.saturating_add(line.indent),
         };
-        let last = open.last().copied();
-        open.truncate(open.partition_point(|&(outer, _)| outer < level));
-        let outer = open.last().map_or(Role::General, |&(_, role)| role);
-        let is_title = placed.is_empty()
-            && line.heading() == Some(1)
-            && Severity::of_section(line.content).is_none()
-            && inline::words(line.content).nth(1).is_some();
-        let own = if line.heading().is_some() {
-            heading_section(line, outer, round).filter(|_| !is_title)
-        } else {
-            label
+        let last = self.open.last().copied();
+        self.open
+            .truncate(self.open.partition_point(|&(outer, _)| outer < level));
+        let outer = self.open.last().map_or(Role::General, |&(_, role)| role);
+        let own = match line.heading() {
+            Some(1) if is_first && self.is_title(line) => None,
+            Some(_) => self.heading_role(line.content, outer),
+            None => label,
         };
-        let role = match (outer, own, last) {
-            (Role::Recap | Role::Aside, ..) if own.is_none() || !says_new(line) => outer,
-            (_, Some(role), _) => role,
+        let role = match (own, last) {
+            (Some(own), _) => self.within(outer, own, line),
             // `### MAJ-1: …` right under `### Major` belongs to it, though the levels say otherwise.
-            (_, None, Some((closed, role @ (Role::Of(_) | Role::Recap))))
-                if closed >= level && level < LABEL && Tag::leading(line.content).is_some() =>
+            (None, Some((closed, role)))
+                if closed >= level
+                    && level < LABEL
+                    && !outer.raises_nothing()
+                    && (role.severity().is_some() || role.is_recap())
+                    && Tag::leading(line.content, self.words).is_some() =>
             {
                 role
             }
-            _ => outer,
+            (None, _) => outer,
         };
         if line.heading().is_some() || own.is_some() {
-            open.push((level, role));
+            self.open.push((level, role));
         }
-        placed.push(Placed {
+        Placed {
             line,
             role,
             opens: own.is_some(),
-        });
+        }
     }
-    placed
+
+    /// The role of a section that calls itself `own`, inside one that is `outer`.
+    fn within(&self, outer: Role, own: Role, line: &Line) -> Role {
+        let said = self.words.scan(inline::prefix(line.content, 100));
+        match (outer, own) {
+            (_, Role::Resolved) => own,
+            _ if outer.raises_nothing() && !said.has(Meaning::New) => outer,
+            (Role::Risks, Role::Of(_)) if said.has(Meaning::Demand) => Role::Demands,
+            (Role::Risks, Role::Of(_)) if said.has(Meaning::Vague) => Role::Risks,
+            _ => own,
+        }
+    }
+
+    fn is_title(&self, line: &Line) -> bool {
+        let is_list = self.words.is(line.content, Meaning::Demands)
+            || Severity::of_section(line.content, self.words).is_some();
+        !is_list && inline::words(line.content).nth(1).is_some()
+    }
+
+    /// A list under a label such as `Key issues:` ends at the next label, or at the verdict.
+    fn close_labelled_list(&mut self, line: &Line) {
+        let is_labelled_list = self.open.last().is_some_and(|&(level, role)| {
+            level == LABEL && (role.is_unranked_list() || role == Role::Risks)
+        });
+        if !is_labelled_list || line.kind != Kind::Text || line.indent > 0 {
+            return;
+        }
+        let ends_list = line.content.starts_with('<')
+            || line.field().is_some_and(|field| {
+                self.words.scan(&field.name).has(Meaning::VerdictLabel)
+                    || (is_label(line)
+                        && line.content.contains(':')
+                        && !is_part(&field.name, self.words))
+            });
+        if ends_list {
+            self.open.pop();
+        }
+    }
+
+    /// The role of the section that a heading opens, unless it is a finding or says nothing of its contents.
+    fn heading_role(&self, text: &str, outer: Role) -> Option<Role> {
+        let text = inline::prefix(text, 200);
+        let said = self.words.scan(text);
+        let is_new = said.has(Meaning::New);
+        let says_recap = (said.has(Meaning::Recap) || self.names_earlier_round(text)) && !is_new;
+        let recap = if status::calls_resolved(text, self.words) {
+            Role::Resolved
+        } else {
+            Role::Recap
+        };
+        if let Some((severity, is_glossed)) = self.severity_heading(text) {
+            // "Major, to be fixed" is not a recap.
+            let is_wish = inline::words(text).any(|word| word.eq_ignore_ascii_case("be"));
+            return Some(if says_recap && !is_glossed && !is_wish {
+                recap
+            } else {
+                Role::Of(severity)
+            });
+        }
+        let is_about_recap = said.has(Meaning::LooksBack) && !is_new;
+        let is_tagged = Tag::leading(text, self.words)
+            .is_some_and(|tag| tag.id.is_some() || !self.words.opens(tag.rest, Meaning::LooksBack));
+        if is_tagged || is_numbered_issue(text, self.words) {
+            return None;
+        }
+        let is_graded = outer.severity().is_some() || (outer.is_unranked_list() && text.starts_with(char::is_numeric));
+let names_round = said.has(Meaning::Round) && !is_new;
+        let follows_round = names_round
+            && (said.has(Meaning::Recap)
+                || said.has(Meaning::FollowUp)
+                || (says_recap && !is_graded));
+        if follows_round
+            || (is_about_recap && (!is_graded || recap == Role::Resolved))
+            || inline::label(text) == "closed"
+        {
+            return Some(recap);
+        }
+        // Under a severity, "Resolution order is wrong" is a finding's title.
+        if (is_graded && !self.words.opens(text, Meaning::Aside))
+            || inline::words(&inline::label(text)).count() > 6
+        {
+            return None;
+        }
+        let names_findings =
+            said.has(Meaning::Fault) || said.hits().any(|hit| hit.meaning.level().is_some());
+        if says_recap
+            && (names_findings || said.has(Meaning::Earlier) || !text.trim().contains(' '))
+        {
+            return Some(recap);
+        }
+        self.list_role(text, &said).or((is_new
+            && (outer.is_recap() || said.has(Meaning::Open) || said.has(Meaning::Earlier)))
+        .then_some(Role::Issues))
+    }
+
+    fn list_role(&self, text: &str, said: &Said) -> Option<Role> {
+        let first = inline::words(text).next().unwrap_or_default();
+        // `3. Gaps in the tests` is one of a list, and "Gap analysis" is a topic.
+        let is_plural = said
+            .all(Meaning::Fault)
+            .any(|hit| hit.text.ends_with(['s', 'S']) || hit.text == text.trim());
+        Some(match () {
+            _ if said.has(Meaning::Legend) => Role::Legend,
+            _ if said.has(Meaning::Aside) => Role::Aside,
+            _ if said.affirms(Meaning::Demands) => Role::Demands,
+            _ if is_plural && inline::is_one_of(first, &["key", "top", "main"]) => Role::KeyIssues,
+            _ if is_plural || said.has(Meaning::Unranked) => Role::Issues,
+            _ if said.has(Meaning::Risks) => Role::Risks,
+            _ => return None,
+        })
+    }
+
+    fn names_earlier_round(&self, text: &str) -> bool {
+        let label = inline::label(text);
+        let rounds = named_round(text).zip(self.own_round);
+        (label.starts_with("round") || label.contains("from round"))
+            && rounds.is_some_and(|(named, own)| named < own)
+    }
+
+    /// The severity that a heading gives its section, and whether a gloss follows it.
+    ///
+    /// "Major — should fix" and "Major: 2" head a section, where "MAJOR — no retry limit" is a finding.
+    fn severity_heading(&self, text: &str) -> Option<(Severity, bool)> {
+        let outside = text.split('(').next().unwrap_or(text);
+        let separator = [" — ", " – ", " -- ", " - ", ": "]
+            .into_iter()
+            .find(|separator| outside.contains(separator));
+        let (name, remark) = separator
+            .and_then(|separator| text.split_once(separator))
+            .unwrap_or((text, ""));
+        let severity = Severity::of_section(name, self.words)
+            .filter(|_| !is_part(&inline::label(name), self.words))?;
+        let is_gloss =
+            self.words.opens(remark, Meaning::Gloss) && inline::words(remark).count() <= 7;
+        let is_count = inline::words(remark).all(|word| word.parse::<u32>().is_ok());
+        (is_gloss || is_count || Severity::of_section(remark, self.words).is_some())
+            .then_some((severity, is_gloss))
+    }
+
+    /// `**Major**`, `Key issues:` or `- **Major**` with a list below, standing for a heading.
+    fn label_role(&self, line: &Line, next: Option<&Line>) -> Option<Role> {
+        let holds_next =
+            !line.is_item() || next.is_some_and(|next| next.is_item() && next.indent > line.indent);
+        if !is_label(line) || !holds_next {
+            return None;
+        }
+        let (text, name) = (line.content, inline::label(line.content));
+        // `**Resolution:**` and `**Code references:**` are parts of a finding.
+        if is_part(&name, self.words) || name.ends_with("references") {
+            return None;
+        }
+        // `**Major 1:**` and `Major: 2` have a number of their own, while `**Major (2)**` only counts its list.
+        let has_no_value = line.field().is_none_or(|field| field.value.is_empty());
+        let has_number =
+            !text.contains('(') && inline::words(text).any(|word| word.parse::<u32>().is_ok());
+        if let Some(severity) =
+            Severity::of_section(text, self.words).filter(|_| has_no_value && !has_number)
+        {
+            return Some(Role::Of(severity));
+        }
+        if line.is_item() || line.indent > 0 {
+            return None;
+        }
+        let section = self
+            .open
+            .iter()
+            .rfind(|(level, _)| *level < LABEL)
+            .map_or(Role::General, |&(_, role)| role);
+        let may_list = has_no_value
+            && !has_number
+            && section.severity().is_none()
+            && next.is_some_and(Line::is_item);
+        let role = self.heading_role(text, Role::General)?;
+        let is_one_word = !name.contains(' ') && name != "strengths";
+        (if role.raises_nothing() {
+            !is_one_word
+        } else {
+            may_list && role.severity().is_none()
+        })
+        .then_some(role)
+    }
 }
 
-/// The round that the review's front matter or title gives.
-fn own_round(doc: &Document) -> Option<u32> {
-    let is_opening = |line: &&Line| {
-        line.zone == Zone::FrontMatter || (line.is_prose() && line.heading() == Some(1))
-    };
-    doc.lines
+/// Whether a line is short and set off like a label.
+fn is_label(line: &Line) -> bool {
+    let text = line.content;
+    let is_closed = [":", "*", ":_", "</summary>"]
         .iter()
-        .take(20)
-        .filter(is_opening)
-        .find_map(|line| named_round(line.content))
+        .any(|end| text.ends_with(end));
+    text.len() < 100
+        && line.heading().is_none()
+        && line.kind != Kind::Row
+        && (is_closed || !text.contains(char::is_lowercase))
+}
+
+/// Whether a label names one part of a finding.
+pub(crate) fn is_part(name: &str, words: &Words) -> bool {
+    words.is(name, Meaning::Part) || words.is(name, Meaning::TitlePart)
+}
+
+fn own_round(lines: &[Line]) -> Option<u32> {
+    let opening = lines.iter().take(20).filter(|line| {
+        line.zone == Zone::FrontMatter || (line.is_prose() && line.heading() == Some(1))
+    });
+    opening.filter_map(|line| named_round(line.content)).next()
 }
 
 /// The number after the word "round".
@@ -150,110 +354,11 @@ pub(crate) fn named_round(text: &str) -> Option<u32> {
         .ok()
 }
 
-fn says_new(line: &Line) -> bool {
-    Wording::of(inline::prefix(line.content, 100))
-        .find(NEW)
-        .is_some()
-}
-
-/// The role of the section that a heading opens, unless it is a finding or says nothing of its contents.
-fn heading_section(line: &Line, outer: Role, own_round: Option<u32>) -> Option<Role> {
-    let text = inline::prefix(line.content, 200);
-    let wording = Wording::of(text);
-    let is_earlier = (wording.opens_with("round") || wording.has("from round"))
-        && named_round(text)
-            .zip(own_round)
-            .is_some_and(|(named, own)| named < own);
-    let says_resolved = (wording.find(RECAP).is_some() || is_earlier) && !says_new(line);
-    if let Some((severity, is_glossed)) = severity_heading(text) {
-        // "Major, to be fixed" is not a recap.
-        return Some(if says_resolved && !is_glossed && !wording.has("be") {
-            Role::Recap
-        } else {
-            Role::Of(severity)
-        });
-    }
-    if Tag::leading(text).is_some() || is_numbered_issue(text) {
-        return None;
-    }
-    let is_graded = matches!(outer, Role::Of(_));
-    let names_round = wording.find(ROUND).is_some() && !says_new(line);
-    let is_recap = if is_graded {
-        wording.find(RECAP).is_some()
-    } else {
-        says_resolved
-    };
-    let looks_back = !is_graded
-        && !says_new(line)
-        && (wording.find(LOOKS_BACK).is_some() || inline::label(text) == "closed");
-    if looks_back || (names_round && (is_recap || wording.find(FOLLOW_UP).is_some())) {
-        return Some(Role::Recap);
-    }
-    // Under a severity, "Resolution order is wrong" is a finding's title.
-    let is_finding = is_graded && !ASIDE.iter().any(|name| wording.opens_with(name));
-    let names_issues = wording.find(ISSUES).is_some();
-    if is_finding || inline::words(text).count() > 6 {
-        None
-    } else if says_resolved
-        && (names_issues || wording.has("previous*") || !text.trim().contains(' '))
-    {
-        Some(Role::Recap)
-    } else if wording.find(ASIDE).is_some() {
-        Some(Role::Aside)
-    } else {
-        names_issues.then_some(Role::Issues)
-    }
-}
-
 /// `Issue 1: …` heads one finding, and not a list of them.
-fn is_numbered_issue(text: &str) -> bool {
-    let mut words = inline::words(text);
-    words
-        .next()
-        .is_some_and(|word| inline::is_one_of(word, &["issue", "finding", "problem", "concern"]))
-        && words.next().is_some_and(|word| word.parse::<u32>().is_ok())
-}
-
-/// The severity that a heading gives its section, and whether a gloss follows it.
-///
-/// "Major — should fix" and "Major: 2" head a section, where "MAJOR — no retry limit" is a finding.
-fn severity_heading(text: &str) -> Option<(Severity, bool)> {
-    let separators = [" — ", " – ", " -- ", " - ", ": "];
-    let (name, remark) = separators
-        .iter()
-        .find_map(|separator| text.split_once(separator))
-        .unwrap_or((text, ""));
-    let (severity, wording) = (Severity::of_section(name)?, Wording::of(remark));
-    let is_gloss =
-        GLOSSES.iter().any(|word| wording.opens_with(word)) && inline::words(remark).count() <= 7;
-    (is_gloss || inline::words(remark).all(|word| word.parse::<u32>().is_ok()))
-        .then_some((severity, is_gloss))
-}
-
-/// `**Major**`, `Major:` or `- **Major**` with a list below, standing for a heading.
-fn label_section(line: &Line, next: Option<&Line>, own_round: Option<u32>) -> Option<Role> {
-    let text = line.content;
-    let is_closed = [":", "*", ":_", "</summary>"]
-        .iter()
-        .any(|end| text.ends_with(end));
-    let is_label = text.len() < 100 && (is_closed || !text.contains(char::is_lowercase));
-    let holds_next =
-        !line.is_item() || next.is_some_and(|next| next.is_item() && next.indent > line.indent);
-    if !is_label || !holds_next || line.heading().is_some() || line.kind == Kind::Row {
-        return None;
-    }
-    // `**Major 1:**` and `Major: 2` have a number of their own, while `**Major (2)**` only counts its list.
-    let is_bare = line.field().is_none_or(|field| field.value.is_empty())
-        && (text.contains('(') || !text.contains(|c: char| c.is_ascii_digit()));
-    if let Some(severity) = Severity::of_section(text).filter(|_| is_bare) {
-        return Some(Role::Of(severity));
-    }
-    // `**Resolution:**` and `**Code references:**` are parts of a finding.
-    let name = inline::label(text);
-    let is_part = (!name.contains(' ') && name != "strengths") || name.ends_with("references");
-    if is_part || line.is_item() || line.indent > 0 {
-        return None;
-    }
-    heading_section(line, Role::General, own_round)
-        .filter(|role| matches!(role, Role::Recap | Role::Aside))
+fn is_numbered_issue(text: &str, words: &Words) -> bool {
+    let number = words
+        .opening(text, Meaning::Fault)
+        .filter(|hit| !hit.text.ends_with(['s', 'S']))
+        .and_then(|hit| inline::words(hit.after).next());
+    number.is_some_and(|word| word.parse::<u32>().is_ok())
 }

@@ -1,9 +1,11 @@
-//! Severities, and the words that state them.
+//! Severities, and the names of their sections.
 
 use std::fmt;
 
-use plankit_markdown::inline::{self, is_one_of};
+use plankit_markdown::inline;
 use serde::Serialize;
+
+use crate::words::{Meaning, Words};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "UPPERCASE")]
@@ -14,81 +16,48 @@ pub enum Severity {
     Nit,
 }
 
-const WORDS: &[(Severity, &[&str])] = &[
-    (
-        Severity::Critical,
-        &[
-            "critical",
-            "criticals",
-            "crit",
-            "blocker",
-            "blockers",
-            "blocking",
-        ],
-    ),
-    (
-        Severity::Major,
-        &[
-            "major",
-            "majors",
-            "maj",
-            "high",
-            "important",
-            "significant",
-            "medium",
-            "moderate",
-        ],
-    ),
-    (Severity::Minor, &["minor", "minors", "min", "low"]),
-    (Severity::Nit, &["nit", "nits", "nitpick", "nitpicks"]),
-];
-
-/// Words that may stand beside a severity in a section's heading.
-#[rustfmt::skip]
-const BESIDE: &[&str] = &[
-    "issue", "issues", "finding", "findings", "concern", "concerns", "problem", "problems", "items", "gaps", "observations",
-    "comments", "notes", "points", "suggestions", "new", "remaining", "open", "unresolved", "outstanding", "found", "severity",
-    "priority", "level", "and", "or", "round", "this", "in",
-];
-
 impl Severity {
     pub fn is_blocking(self) -> bool {
         self <= Self::Major
     }
 
-    pub(crate) fn of_word(word: &str) -> Option<Self> {
-        WORDS
-            .iter()
-            .find(|(_, words)| is_one_of(word, words))
-            .map(|(severity, _)| *severity)
+    /// The severity that the text names, if it says nothing else.
+    pub(crate) fn of_word(text: &str, words: &Words) -> Option<Self> {
+        let (severity, hit) = words.level(text)?;
+        inline::words(hit.after)
+            .next()
+            .is_none()
+            .then_some(severity)
     }
 
     /// The severity of a section called, for instance, `Major issues (should fix)`. Of two, the graver.
-    pub(crate) fn of_section(name: &str) -> Option<Self> {
+    pub(crate) fn of_section(name: &str, words: &Words) -> Option<Self> {
         let label = inline::label(name);
-        let bracketed = || Self::of_words(&inline::label(name.split_once('(')?.1));
-        match &*label {
-            "must fix" | "should fix" => bracketed().or(Some(Self::Major)),
-            "nice to have" => bracketed().or(Some(Self::Minor)),
-            _ if !label.is_empty() && label.split(' ').all(|word| BESIDE.contains(&word)) => {
-                bracketed()
-            }
-            _ => Self::of_words(&label),
+        if let Some(severity) = Self::of_label(&label, words) {
+            return Some(severity);
         }
+        let remark = inline::label(name.split_once('(')?.1);
+        let says_nothing = words
+            .made_of(&label, |meaning| {
+                is_filler(meaning) || meaning == Meaning::Unranked
+            })
+            .is_some();
+        Self::of_label(&remark, words).filter(|_| says_nothing && !label.is_empty())
     }
 
-    /// The gravest severity in a label that has no other word but those [`BESIDE`] one.
-    fn of_words(label: &str) -> Option<Self> {
-        let label = label.replace("non blocking", "minor");
-        let is_filler =
-            |word: &&str| BESIDE.contains(word) || word.bytes().all(|byte| byte.is_ascii_digit());
-        let severities: Option<Vec<Self>> = label
-            .split(' ')
-            .filter(|word| !is_filler(word))
-            .map(Self::of_word)
-            .collect();
-        severities?.into_iter().min()
+    fn of_label(label: &str, words: &Words) -> Option<Self> {
+        let meanings = words.made_of(label, |meaning| {
+            is_filler(meaning) || meaning.level().is_some()
+        })?;
+        meanings.into_iter().filter_map(Meaning::level).min()
     }
+}
+
+fn is_filler(meaning: Meaning) -> bool {
+    matches!(
+        meaning,
+        Meaning::BesideLevel | Meaning::Fault | Meaning::LevelLabel
+    )
 }
 
 impl fmt::Display for Severity {

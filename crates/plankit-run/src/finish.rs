@@ -140,10 +140,10 @@ fn stop_survivors(case: &Case) -> Result<()> {
 
 fn examine_review(case: &Case) -> Findings {
     let mut findings = Findings::default();
-    match case
-        .agents_failure()
-        .map_or_else(|| review::judge(case.report), Err)
-    {
+    match case.agents_failure().map_or_else(
+        || review::judge(case.report, case.settings.reviewer.as_ref()),
+        Err,
+    ) {
         Ok(minor) => findings.evidence.remarks = minor,
         Err(failure) => findings.failure = Some(failure),
     }

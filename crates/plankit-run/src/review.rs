@@ -11,6 +11,7 @@ use crate::attempt::{Attempt, Failure, Verdict};
 use crate::desk::Desk;
 use crate::follow_up::FollowUp;
 use crate::record::Record;
+use crate::settings::Reviewer;
 
 const INSTRUCTIONS: &str = include_str!("../../../skills/executing-plans/references/reviewer.md");
 /// A reviewer has no shell, so the diff must be in its brief. Past this it reads the files.
@@ -101,10 +102,12 @@ fn working_files(git: &Git) -> Result<String> {
 }
 
 /// Judges a review by the rules of `classify-critic`. Gives its minor findings if it passes.
-pub(crate) fn judge(report: &Report) -> Result<Vec<String>, Failure> {
+pub(crate) fn judge(report: &Report, reviewer: Option<&Reviewer>) -> Result<Vec<String>, Failure> {
     let unreadable =
         |why: &str| Failure::new(Verdict::Failed, format!("the review cannot be used: {why}"));
-    let review = Review::read(&report.text).map_err(|note| unreadable(&note.message))?;
+    let words = reviewer.map(|reviewer| plankit_state::words_of(&reviewer.words));
+    let review = Review::read_with(&report.text, &words.unwrap_or_default())
+        .map_err(|note| unreadable(&note.message))?;
     let limits = Limits {
         round: 1,
         cap: u32::MAX,

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use plankit_agent::Agent;
 use plankit_plan::{Dialect, Source};
-use plankit_store::{Config, Error, Result};
+use plankit_store::{Config, Error, Result, WordsTable};
 use plankit_tree::Checkout;
 use serde::{Deserialize, Serialize};
 
@@ -67,6 +67,8 @@ pub struct Reviewer {
     pub agent: Agent,
     pub model: Option<String>,
     pub rounds: u32,
+    #[serde(default)]
+    pub words: WordsTable,
 }
 
 impl Worktrees {

@@ -19,6 +19,7 @@ mod panel;
 pub mod profiles;
 mod reading;
 mod rounds;
+mod words;
 
 pub use codebase::drift;
 pub use panel::PanelSettings;
@@ -26,6 +27,7 @@ use plankit_review::panel::Thread;
 use plankit_store::{Result, Text};
 pub use reading::reading;
 pub use rounds::{Rounds, findings_on_plan};
+pub use words::{words_for, words_of};
 
 /// Reads an issue's thread from the JSON of `gh`, or from one Markdown file.
 pub fn thread(text: &Text) -> Result<Thread> {

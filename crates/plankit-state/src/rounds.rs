@@ -6,6 +6,8 @@ use plankit_markdown::Note;
 use plankit_review::{Finding, Judgement, Limits, OpenFinding, Profile, Review, Summary};
 use plankit_store::{Layout, Result, Text};
 
+use crate::words_for;
+
 /// A run's folder, and the rules that it runs under.
 #[derive(Clone, Copy, Debug)]
 pub struct Rounds<'a> {
@@ -18,7 +20,8 @@ pub struct Rounds<'a> {
 impl Rounds<'_> {
     pub fn review(&self, round: u32, warnings: &mut Vec<Note>) -> Result<Review> {
         let text = Text::read(&Layout::review(self.folder, round))?;
-        let review = Review::read(&text.content).map_err(|note| text.refuse(note))?;
+        let review = Review::read_with(&text.content, &words_for(self.folder)?)
+            .map_err(|note| text.refuse(note))?;
         warnings.extend(
             text.warning
                 .iter()
@@ -85,12 +88,13 @@ impl Rounds<'_> {
 }
 
 fn open_findings(folder: &Path) -> Result<Vec<OpenFinding>> {
-    let mut open = Vec::new();
+    let (mut open, words) = (Vec::new(), words_for(folder)?);
     for round in Layout::reviewed_rounds(folder)? {
-        plankit_review::carry(
+        plankit_review::carry_with(
             &mut open,
             round,
             &Text::read(&Layout::review(folder, round))?.content,
+            &words,
         );
     }
     Ok(open)

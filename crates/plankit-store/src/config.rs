@@ -36,6 +36,7 @@ pub struct Config {
     pub timeout: Option<u64>,
     pub profiles: Profiles,
     pub panel: PanelTable,
+    pub words: WordsTable,
     roles: BTreeMap<Role, RoleTable>,
     agents: BTreeMap<String, AgentTable>,
 }
@@ -61,6 +62,38 @@ pub struct ProfileTable {
     pub critic: Option<String>,
     #[serde(alias = "reviser")]
     pub revise: Option<String>,
+}
+
+/// A project's own words for reading reviews, beside the built-in ones.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct WordsTable {
+    /// Labels that the verdict may follow.
+    pub verdict: Vec<Phrase>,
+    pub pass: Vec<Phrase>,
+    pub revise: Vec<Phrase>,
+    pub critical: Vec<Phrase>,
+    pub major: Vec<Phrase>,
+    pub minor: Vec<Phrase>,
+    pub nit: Vec<Phrase>,
+    pub resolved: Vec<Phrase>,
+}
+
+/// One or more words.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Phrase(pub String);
+
+impl TryFrom<String> for Phrase {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        match text.contains(char::is_alphanumeric) {
+            true => Ok(Self(text)),
+            false => Err("a word needs a letter or a digit; symbols are not read"),
+        }
+    }
 }
 
 /// The settings of the three critics.

@@ -19,7 +19,7 @@ mod root;
 mod stage;
 mod text;
 
-pub use config::{Choice, Config, PanelTable, ProfileTable, Profiles};
+pub use config::{Choice, Config, PanelTable, Phrase, ProfileTable, Profiles, WordsTable};
 pub use error::{Error, Result};
 pub use layout::{ARTIFACTS, Layout, TaskName};
 pub use lock::{Folder, Locked, create_folder};

@@ -135,7 +135,7 @@ fn judge(session: &mut Session, mut attempt: Attempt, report: &Report) -> Result
     let has_ended_well = report.outcome == Outcome::Done
         || (phase == Phase::Critic
             && report.outcome == Outcome::Blocked
-            && Review::read(&report.text).is_ok());
+            && read_review(session, &report.text).is_ok());
     if has_ended_well && !attempt.queued.is_empty() {
         attempt.issues = std::mem::take(&mut attempt.queued);
         return Ok(again(session, attempt, String::new()));
@@ -188,6 +188,12 @@ fn judge(session: &mut Session, mut attempt: Attempt, report: &Report) -> Result
     Ok(Finished::new(Verdict::Saved, message))
 }
 
+fn read_review(session: &Session, text: &str) -> Result<Review, Note> {
+    let words =
+        plankit_state::words_for(&session.folder).map_err(|error| Note::new(error.to_string()))?;
+    Review::read_with(text, &words)
+}
+
 fn again(session: &mut Session, mut attempt: Attempt, message: String) -> Finished {
     attempt.goes_on = true;
     session.journal.attempt = Some(attempt);
@@ -232,7 +238,7 @@ fn fault_in_output(
     let (phase, round) = (attempt.phase(), attempt.round);
     let output = session.output(phase, round);
     let is_empty = || output.metadata().is_ok_and(|file| file.len() == 0) || !output.exists();
-    if phase == Phase::Critic && is_empty() && Review::read(&report.text).is_ok() {
+    if phase == Phase::Critic && is_empty() && read_review(session, &report.text).is_ok() {
         Folder::lock(&session.folder)?.replace(
             output.file_name().unwrap_or_default(),
             &format!("{}\n", report.text),
@@ -243,7 +249,7 @@ fn fault_in_output(
     }
     let read = Text::read(&output).and_then(|text| {
         let read = match phase {
-            Phase::Critic => Review::read(&text.content).map(drop),
+            Phase::Critic => read_review(session, &text.content).map(drop),
             _ => Source::read(&text.content, None).map(drop),
         };
         read.map_err(|note| text.refuse(note))

@@ -162,6 +162,7 @@ impl Options {
             agent,
             model,
             rounds: self.review_rounds,
+            words: config.words.clone(),
         }))
     }
 

@@ -1,18 +1,22 @@
 //! Finding the findings, however a critic sets them out.
 
-mod lead;
-mod scan;
+pub(crate) mod draft;
+pub(crate) mod lead;
+pub(crate) mod rows;
+pub(crate) mod scan;
 pub(crate) mod status;
+mod unranked;
 
 use std::collections::HashSet;
 
+use draft::Draft;
 use plankit_markdown::Note;
 use serde::Serialize;
 
 use crate::class::Classified;
 use crate::sections::Placed;
+use crate::words::Words;
 use crate::{Severity, Verdict};
-use scan::{Draft, Shape};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Finding {
@@ -41,86 +45,90 @@ impl Finding {
     }
 }
 
-/// The findings that are still open, each once.
-pub(crate) fn read(
-    lines: &[Placed],
+/// Gives a severity to the drafts that state none and are findings all the same.
+///
+/// `rejected_at` is the line of the verdict, if that is REVISE.
+pub(crate) fn rank<'a>(
+    drafts: &mut Vec<Draft<'a>>,
+    lines: &[Placed<'_, 'a>],
     verdict: Option<Verdict>,
+    rejected_at: Option<usize>,
+    words: &Words,
     warnings: &mut Vec<Note>,
-) -> Result<Vec<Finding>, Note> {
-    let drafts = scan::drafts(lines, warnings)?;
-    let any_graded = drafts.iter().any(|draft| draft.severity.is_some());
-    // A summary or a recap may name a finding that the review also sets out in its place.
-    let placed: HashSet<&str> = drafts
-        .iter()
-        .filter(|draft| draft.is_placed)
-        .filter_map(|draft| draft.id)
-        .collect();
-    // "Still unbounded (was MAJ-1)" restates a finding that a recap calls open.
-    let blocks = |draft: &&Draft| {
-        !draft.is_carried && !draft.is_resolved && draft.severity.is_some_and(Severity::is_blocking)
-    };
-    let titles = drafts.iter().filter(blocks).map(|draft| &*draft.title);
-    let restated: HashSet<&str> = titles
-        .flat_map(|title| title.split(|c: char| !c.is_alphanumeric() && c != '-'))
-        .filter(|word| word.contains('-'))
-        .collect();
-    let (mut findings, mut seen) = (Vec::new(), HashSet::new());
-    for draft in drafts.iter().filter(|draft| !draft.is_resolved) {
-        let is_elsewhere = |id| placed.contains(id) || (draft.is_carried && restated.contains(id));
-        if !draft.is_placed
-            && draft
-                .id
-                .is_some_and(|id| is_elsewhere(id) || !seen.insert((id, &draft.title)))
-        {
-            continue;
-        }
-        if let Some(severity) = draft
-            .severity
-            .or_else(|| assumed_severity(draft, any_graded, verdict, warnings))
-        {
-            let kind = Classified::of(severity, &draft.title, draft.class);
-            let (id, title) = (draft.id.map(str::to_owned), draft.title.clone());
-            findings.push(Finding {
-                id,
-                severity,
-                title,
-                line: draft.line,
-                kind,
-                is_carried: draft.is_carried,
-            });
-            let message = format!(
-                "this counts as {severity}, as its section says, though its tag is graver; move it"
-            );
-            warnings.extend(draft.is_demoted.then(|| Note::at(draft.line, message)));
-        }
+) {
+    if let Some(line) = rejected_at.filter(|_| drafts.is_empty()) {
+        *drafts = unranked::reasons(lines, line, words);
     }
-    Ok(findings)
+    unranked::rank(drafts, verdict, warnings);
 }
 
-/// The severity of a draft that states none, unless it is no finding at all.
-fn assumed_severity(
-    draft: &Draft,
-    any_graded: bool,
-    verdict: Option<Verdict>,
-    warnings: &mut Vec<Note>,
-) -> Option<Severity> {
-    if any_graded && !draft.is_tagged {
-        // Beside graded findings, a plain heading is a section of working notes.
-        if !matches!(draft.shape, Shape::Heading(_)) {
-            let message =
-                "this has no severity, so it is not counted; give it one if it is a finding";
-            warnings.push(Note::at(draft.line, message));
+/// The findings that are still open, each once.
+pub(crate) fn open(drafts: &[Draft], warnings: &mut Vec<Note>) -> Vec<Finding> {
+    let mut repeats = Repeats::among(drafts);
+    let mut findings = Vec::new();
+    for draft in drafts.iter().filter(|draft| !draft.is_resolved) {
+        let Some(severity) = draft.severity().filter(|_| !repeats.is_repeat(draft)) else {
+            continue;
+        };
+        if draft.is_demoted() {
+            warnings.push(Note::at(draft.line, format!("this counts as {severity}, as its section says, though its tag is graver; move it")));
         }
-        return None;
+        findings.push(Finding {
+            id: draft.id.map(str::to_owned),
+            severity,
+            title: draft.title.clone(),
+            line: draft.line,
+            kind: Classified::of(severity, &draft.title, draft.class),
+            is_carried: draft.role.is_recap(),
+        });
     }
-    let assumed = if verdict == Some(Verdict::Pass) {
-        Severity::Minor
-    } else {
-        Severity::Major
-    };
-    warnings.push(Note::at(
-        draft.line,
-        format!("this finding has no severity, so it counts as {assumed}; give it one"),
-    ));
-    Some(assumed)
+    findings
+}
+
+/// A summary or a recap may name a finding that the review also sets out in its place.
+struct Repeats<'d> {
+    /// The ids under a severity's heading.
+    placed: HashSet<&'d str>,
+    /// The ids that have a heading of their own, and block.
+    headed: HashSet<&'d str>,
+    /// "Still unbounded (was MAJ-1)" restates a finding that a recap calls open.
+    restated: HashSet<&'d str>,
+    seen: HashSet<(&'d str, &'d str)>,
+}
+
+impl<'d> Repeats<'d> {
+    fn among(drafts: &'d [Draft]) -> Self {
+        let placed = drafts
+            .iter()
+            .filter(|draft| draft.role.severity().is_some());
+        let blocking = drafts.iter().filter(|draft| {
+            !draft.role.is_recap()
+                && !draft.is_resolved
+                && draft.severity().is_some_and(Severity::is_blocking)
+        });
+        let headed = blocking
+            .clone()
+            .filter(|draft| matches!(draft.shape, draft::Shape::Heading(_)));
+        let tokens = blocking.flat_map(|draft| {
+            draft
+                .title
+                .split(|c: char| !c.is_alphanumeric() && c != '-')
+        });
+        Self {
+            placed: placed.filter_map(|draft| draft.id).collect(),
+            headed: headed.filter_map(|draft| draft.id).collect(),
+            restated: tokens.filter(|word| word.contains('-')).collect(),
+            seen: HashSet::new(),
+        }
+    }
+
+    fn is_repeat(&mut self, draft: &'d Draft) -> bool {
+        let Some(id) = draft.id.filter(|_| draft.role.severity().is_none()) else {
+            return false;
+        };
+        self.placed.contains(id)
+            || (self.headed.contains(id) && !matches!(draft.shape, draft::Shape::Heading(_)))
+            || (draft.role.is_recap() && self.restated.contains(id))
+            || !self.seen.insert((id, &draft.title))
+    }
 }

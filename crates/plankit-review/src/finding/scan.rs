@@ -2,249 +2,422 @@
 
 use plankit_markdown::{Field, Kind, Line, Note, inline};
 
+use super::draft::Draft;
+use super::rows::Columns;
 use super::{lead, status};
-use crate::sections::{Placed, Role};
-use crate::severity::Severity;
+use crate::sections::{self, Placed, Role};
 use crate::tag::Tag;
+use crate::words::{Meaning, Words};
 
 const MOST_FINDINGS: usize = 100_000;
+/// A `Severity:` line makes a finding of a title at most this many lines above it.
+const REACH_OF_SEVERITY: usize = 6;
 
-/// Labels for the parts of one finding.
-#[rustfmt::skip]
-const PARTS: &[&str] = &[
-    "what", "why", "why it matters", "why this matters", "where", "location", "impact", "fix", "suggested fix",
-    "suggestion", "recommendation", "recommended fix", "evidence", "class", "severity", "status", "detail", "details",
-    "description", "problem", "resolution", "file", "files", "note", "example", "risk", "context", "verdict",
-    "rationale", "consequence", "required change",
-];
-
-/// How a line could start a finding. One runs on until a line of its own shape, or of a shape that holds it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Shape {
-    Heading(u8),
-    Paragraph,
-    Item(u16),
-    Row,
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum State {
+    /// No finding is being read.
+    Between,
+    /// The last draft takes the lines that it holds.
+    InFinding,
+    /// The section has said that it has no findings.
+    AfterNone,
 }
 
-impl Shape {
-    fn of(line: &Line) -> Self {
-        match line.kind {
-            Kind::Heading(level) => Self::Heading(level),
-            Kind::Bullet | Kind::Numbered => Self::Item(line.indent),
-            Kind::Row => Self::Row,
-            _ => Self::Paragraph,
+struct Scanner<'s, 'd, 'a> {
+    lines: &'s [Placed<'d, 'a>],
+    words: &'s Words,
+    state: State,
+    /// The role of the section, and the number of its first line.
+    section: (Role, usize),
+    /// Those of the last table.
+    columns: Columns,
+    drafts: Vec<Draft<'a>>,
+    warnings: &'s mut Vec<Note>,
+}
+
+pub(crate) fn drafts<'a>(
+    lines: &[Placed<'_, 'a>],
+    words: &Words,
+    warnings: &mut Vec<Note>,
+) -> Result<Vec<Draft<'a>>, Note> {
+    let mut scanner = Scanner {
+        lines,
+        words,
+        state: State::Between,
+        section: (Role::General, 0),
+        columns: Columns::default(),
+        drafts: Vec::new(),
+        warnings,
+    };
+    for (at, placed) in lines.iter().enumerate() {
+        if scanner.drafts.len() > MOST_FINDINGS {
+            return Err(Note::at(
+                placed.line.number,
+                "more findings than the limit of 100,000 for a review; split it",
+            ));
         }
+        scanner.read_line(at);
     }
+    Ok(scanner.drafts)
+}
 
-    fn holds(self, line: &Line) -> bool {
-        match (self, Self::of(line)) {
-            (Self::Item(outer), Self::Item(inner)) => inner > outer.saturating_add(1),
-            (Self::Item(outer), Self::Paragraph) => line.indent > outer,
-            (outer, inner) => inner > outer,
+impl<'a> Scanner<'_, '_, 'a> {
+    fn read_line(&mut self, at: usize) {
+        let Placed { line, role, opens } = self.lines[at];
+        if opens || role != self.section.0 {
+            (self.state, self.section) = (State::Between, (role, line.number));
         }
-    }
-}
-
-/// A finding as its lines give it, before it is compared with the others.
-pub(super) struct Draft<'a> {
-    pub shape: Shape,
-    pub line: usize,
-    pub id: Option<&'a str>,
-    pub is_tagged: bool,
-    pub severity: Option<Severity>,
-    /// A section gave the severity, and outranks the finding's own word.
-    pub is_placed: bool,
-    /// Its own word would have made it block.
-    pub is_demoted: bool,
-    /// A recap says that it is still open.
-    pub is_carried: bool,
-    pub title: String,
-    pub class: Option<&'a str>,
-    pub is_resolved: bool,
-}
-
-impl<'a> Draft<'a> {
-    fn new(line: &Line<'a>, tag: Option<Tag<'a>>, role: Role) -> Self {
-        let text = inline::uncommented(line.text());
-        let placed = if let Role::Of(severity) = role {
-            Some(severity)
+        if opens || matches!(role, Role::Aside | Role::Legend) {
+            return;
+        }
+        if line.kind == Kind::Row {
+            self.read_row(at);
+        } else if let Some(part) = self.part(line) {
+            self.read_part(line, &part);
         } else {
-            None
-        };
-        let (remark, rest) = lead::after_tag(text, tag);
-        let id = tag.and_then(|tag| tag.id);
-        let title = lead::title(line, text, rest, id.is_some());
-        let is_resolved = text.starts_with("~~") || status::is_resolved(remark, rest, id.is_some());
-        let own = tag
-            .and_then(|tag| tag.severity)
-            .or_else(|| lead::closing_severity(&title));
-        Self {
-            shape: Shape::of(line),
-            line: line.number,
-            id,
-            is_tagged: tag.is_some(),
-            severity: placed.or(own).or_else(|| lead::closing_severity(text)),
-            is_demoted: placed.is_some_and(|placed| !placed.is_blocking())
-                && tag.is_some_and(is_plainly_blocking),
-            is_carried: role == Role::Recap,
-            is_placed: placed.is_some(),
-            is_resolved: is_resolved && role != Role::Recap,
-            class: text.rsplit_once("Class:").map(|(_, class)| class),
-            title,
+            self.read_text(at);
         }
     }
 
-    fn take(&mut self, part: &Field<'a>) {
-        match &*part.name {
-            "class" => self.class = Some(part.value),
-            "severity" if !self.is_placed => {
-                self.severity = inline::words(part.value)
-                    .next()
-                    .and_then(Severity::of_word)
-                    .or(self.severity);
+    fn read_row(&mut self, at: usize) {
+        let line = self.lines[at].line;
+        if is_table_head(self.lines, at) {
+            if line.content.contains(char::is_alphanumeric) {
+                self.columns = Columns::of(line, self.words);
             }
-            "status" => self.is_resolved = status::opens_resolved(part.value),
-            _ => {}
+            return self.go_on(line);
+        }
+        let row = self.columns.read(line, self.words);
+        if self.starts(at, row.tag) && !status::says_none(&row.title, self.words) {
+            self.start(line, row.tag).read_row(row);
+        } else {
+            self.warn_if_partly_open(line, row.tag);
+            self.go_on(line);
+        }
+    }
+
+    /// A labelled part belongs to the finding above, unless it is the `Severity:` that opens a record.
+    fn read_part(&mut self, line: &Line<'a>, part: &Field<'a>) {
+        let (words, role) = (self.words, self.section.0);
+        let is_severity = part.name == "severity" && words.level(part.value).is_some();
+        let has_room = self.current().is_some_and(|draft| {
+            !draft.has_severity_line
+                && (draft.shape.holds(line) || line.kind == Kind::Text || !draft.is_tagged)
+        });
+        let is_only_title = words.is(&part.name, Meaning::TitlePart)
+            && line.is_item()
+            && role.severity().is_some()
+            && self.state == State::Between;
+        if (is_severity && !has_room && !role.is_recap()) || is_only_title {
+            self.start(line, None);
+        }
+        self.go_on(line);
+        if let Some(draft) = self.current() {
+            draft.read_part(part, words);
+        }
+    }
+
+    fn read_text(&mut self, at: usize) {
+        let (line, words) = (self.lines[at].line, self.words);
+        let tag = lead::tag(line, words);
+        let answer = tag
+            .filter(|tag| tag.id.is_none())
+            .map_or(line.text(), |tag| tag.rest);
+        if !self.is_held(line) && status::says_none(answer, words) {
+            self.read_none(tag);
+        } else if self.starts(at, tag) {
+            self.read_start(line, tag);
+        } else if self.is_lone_prose(at) {
+            self.start(line, None).read_lead(line, None, words);
+        } else {
+            self.warn_if_partly_open(line, tag);
+            self.go_on(line);
+        }
+    }
+
+    fn read_none(&mut self, tag: Option<Tag>) {
+        let role = self.section.0;
+        let is_list = role.severity().is_some() || role.is_unranked_list();
+        self.state = if is_list && tag.is_none() {
+            State::AfterNone
+        } else {
+            State::Between
+        };
+    }
+
+    fn read_start(&mut self, line: &Line<'a>, tag: Option<Tag<'a>>) {
+        let words = self.words;
+        if self.state == State::AfterNone && self.section.0.severity().is_some() {
+            let message = "this follows \"None\" in its section, so it is not counted; remove one";
+            self.warnings.push(Note::at(line.number, message));
+        } else {
+            self.start(line, tag).read_lead(line, tag, words);
+        }
+    }
+
+    fn start(&mut self, line: &Line, tag: Option<Tag<'a>>) -> &mut Draft<'a> {
+        let ((role, section), place) = (self.section, self.drafts.len());
+        self.state = State::InFinding;
+        self.drafts.push(Draft::at(line, tag, role, section));
+        &mut self.drafts[place]
+    }
+
+    /// The finding runs on through any line but a heading that it does not hold.
+    fn go_on(&mut self, line: &Line) {
+        let is_held = self.is_held(line);
+        match self.current() {
+            Some(draft) if is_held || line.heading().is_none() => draft.last_line = line.number,
+            Some(_) => self.state = State::Between,
+            None => {}
+        }
+    }
+
+    fn current(&mut self) -> Option<&mut Draft<'a>> {
+        self.drafts
+            .last_mut()
+            .filter(|_| self.state == State::InFinding)
+    }
+
+    fn holder(&self, line: &Line) -> Option<&Draft<'a>> {
+        self.drafts
+            .last()
+            .filter(|draft| self.state == State::InFinding && draft.shape.holds(line))
+    }
+
+    fn is_held(&self, line: &Line) -> bool {
+        self.holder(line).is_some()
+    }
+
+    fn starts(&self, at: usize, tag: Option<Tag>) -> bool {
+        let line = self.lines[at].line;
+        match (self.holder(line), tag) {
+            (Some(holder), Some(tag)) => {
+                !self.section.0.is_recap() && self.breaks_out_of(holder, line, tag)
+            }
+            (Some(_), None) => false,
+            (None, Some(tag)) => self.starts_with_tag(at, tag),
+            (None, None) => self.starts_without_tag(at),
         }
     }
 
     /// A line inside a finding may cite another; only one set out as a finding in its own right starts anew.
-    fn yields_to(&self, line: &Line, tag: Tag) -> bool {
-        let is_another = tag.id.is_some() && line.indent == 0 && tag.id != self.id;
-        tag.is_plain && lead::is_set_out(line, tag) && (!self.is_tagged || is_another)
+    fn breaks_out_of(&self, holder: &Draft, line: &Line, tag: Tag) -> bool {
+        let is_another = tag.id.is_some() && line.indent == 0 && tag.id != holder.id;
+        let is_ranked = holder.is_tagged || holder.has_severity_line;
+        tag.is_plain && lead::is_set_out(line, tag, self.words) && (!is_ranked || is_another)
     }
-}
 
-pub(super) fn drafts<'a>(
-    lines: &[Placed<'_, 'a>],
-    warnings: &mut Vec<Note>,
-) -> Result<Vec<Draft<'a>>, Note> {
-    let mut drafts: Vec<Draft> = Vec::new();
-    // Whether the last draft still takes lines, and whether this section has said "None."
-    let (mut is_open, mut is_empty, mut section) = (false, false, Role::General);
-    for (at, &Placed { line, role, opens }) in lines.iter().enumerate() {
-        if drafts.len() > MOST_FINDINGS {
-            return Err(Note::at(
-                line.number,
-                "more findings than the limit of 100,000 for a review; split it",
-            ));
+    fn starts_with_tag(&self, at: usize, tag: Tag) -> bool {
+        let Placed { line, role, .. } = self.lines[at];
+        let is_set_out = lead::is_set_out(line, tag, self.words);
+        match role {
+            _ if role.is_recap() => tag.severity.is_some() && self.is_still_open(at),
+            Role::Risks => {
+                is_set_out
+                    && tag.is_plain
+                    && (tag.id.is_some() || !self.words.opens(line.text(), Meaning::Vague))
+            }
+            Role::General => {
+                let is_listed_level = tag.id.is_none() && line.is_item() && tag.is_blocking();
+                is_set_out
+                    && (tag.is_plain
+                        || is_listed_level
+                        || self.has_severity_line(at)
+                        || lead::closes_plainly(line, self.words))
+            }
+            Role::Of(_) => is_set_out || self.is_listed(line),
+            _ => is_set_out,
         }
-        if opens || role != section {
-            (is_open, is_empty, section) = (false, false, role);
-        }
-        let text = inline::uncommented(line.text());
-        let part = part(line);
-        let tag = lead::tag(line, text).filter(|_| part.is_none());
-        let holder = drafts
-            .last()
-            .filter(|draft| is_open && draft.shape.holds(line));
-        let starts = match (holder, tag) {
-            _ if opens || part.is_some() || is_table_head(lines, at) => false,
-            (Some(holder), Some(tag)) => role != Role::Recap && holder.yields_to(line, tag),
-            (Some(_), None) => false,
-            (None, _) => starts_alone(lines, at, tag, is_empty),
-        };
-        let (is_inside, is_graded) = (holder.is_some(), matches!(role, Role::Of(_)));
+    }
 
-        if role == Role::Recap
-            && !starts
-            && tag.is_some_and(is_plainly_blocking)
-            && status::is_partly_open(text)
+    fn starts_without_tag(&self, at: usize) -> bool {
+        let Placed { line, role, .. } = self.lines[at];
+        self.is_listed(line)
+            && match role {
+                _ if role.is_recap() => false,
+                Role::General | Role::Risks => {
+                    lead::closes_plainly(line, self.words) || self.has_severity_line(at)
+                }
+                Role::Of(_) => true,
+                _ => !line.text().starts_with(['✅', '✓']),
+            }
+    }
+
+    /// Whether the line is set out as one of a list, and is not running text.
+    fn is_listed(&self, line: &Line) -> bool {
+        self.state != State::AfterNone
+            && (line.kind != Kind::Text || inline::bold_lead(line.text()).is_some())
+    }
+
+    fn part(&self, line: &Line<'a>) -> Option<Field<'a>> {
+        // An agent's narration may run straight into its first record.
+        let record = line
+            .content
+            .rfind("**Severity")
+            .filter(|&at| line.content[..at].ends_with(".- "));
+        let field = record.map_or_else(|| line.field(), |at| Field::parse(&line.content[at..]))?;
+        let is_title = line.heading().is_some()
+            && !field.value.is_empty()
+            && self.words.is(&field.name, Meaning::TitlePart);
+        (sections::is_part(&field.name, self.words) && !is_title).then_some(field)
+    }
+
+    /// Whether a `Severity:` line is among the labelled parts right below a title.
+    fn has_severity_line(&self, at: usize) -> bool {
+        let title = self.lines[at].line;
+        let below = self.lines[at + 1..]
+            .iter()
+            .take(REACH_OF_SEVERITY)
+            .map(|next| next.line);
+        let mut parts = below
+            .take_while(|line| {
+                line.heading().is_none() && (!title.is_item() || line.indent > title.indent)
+            })
+            .map_while(Line::field);
+        parts.any(|part| part.name == "severity" && self.words.level(part.value).is_some())
+            && (title.heading().is_none() || title.content.contains(' '))
+    }
+
+    /// Whether a recapped finding is said to be open still, on its own line or the status line below it.
+    fn is_still_open(&self, at: usize) -> bool {
+        let below = self.lines[at + 1..].iter().take(3).map(|next| next.line);
+        let own = below.take_while(|line| {
+            line.heading().is_none() && Tag::leading(line.text(), self.words).is_none()
+        });
+        let status = own
+            .filter_map(Line::field)
+            .find(|field| field.name == "status");
+        let line = self.lines[at].line;
+        match status {
+            Some(status) => status::is_called_open(status.value, self.words),
+            // A row may give its state in each round, and the last counts.
+            None if line.kind == Kind::Row => {
+                let cells = line
+                    .cells()
+                    .skip_while(|cell| !status::is_called_open(cell, self.words));
+                cells
+                    .fold(None, |is_open, cell| {
+                        Some(is_open.unwrap_or(true) && !self.words.is(cell, Meaning::Resolved))
+                    })
+                    .unwrap_or(false)
+            }
+            None => status::is_called_open(line.text(), self.words),
+        }
+    }
+
+    /// A severity section with nothing but a paragraph has still found something.
+    fn is_lone_prose(&self, at: usize) -> bool {
+        let Placed { line, role, .. } = self.lines[at];
+        let is_first = self.state == State::Between && at > 0 && self.lines[at - 1].opens;
+        if !is_first
+            || role.severity().is_none()
+            || line.kind != Kind::Text
+            || line.content.starts_with('<')
+        {
+            return false;
+        }
+        let mut rest = self.lines[at + 1..]
+            .iter()
+            .take_while(|next| !next.opens && next.role == role);
+        rest.all(|next| self.part(next.line).is_some() || is_running_text(next.line, self.words))
+    }
+
+    fn warn_if_partly_open(&mut self, line: &Line, tag: Option<Tag>) {
+        if self.section.0.is_recap()
+            && tag.is_some_and(|tag| tag.is_plain && tag.is_blocking())
+            && status::is_partly_open(line.text(), self.words)
         {
             let message = "this is called partly resolved, and is not counted; list what is left as a finding";
-            warnings.push(Note::at(line.number, message));
-        }
-        if !is_inside
-            && status::says_none(
-                tag.filter(|tag| tag.id.is_none())
-                    .map_or(text, |tag| tag.rest),
-            )
-        {
-            is_empty |= (is_graded || role == Role::Issues) && tag.is_none();
-        } else if starts && is_empty && is_graded {
-            let message = "this follows \"None\" in its section, so it is not counted; remove one";
-            warnings.push(Note::at(line.number, message));
-        } else if starts {
-            drafts.push(Draft::new(line, tag, role));
-            is_open = true;
-        } else if let Some(draft) = drafts
-            .last_mut()
-            .filter(|_| is_open && (is_inside || line.heading().is_none()))
-        {
-            part.inspect(|part| draft.take(part));
-        } else {
-            // A severity section with nothing but prose has still found something.
-            is_open =
-                is_graded && !opens && !is_empty && part.is_none() && is_lone_prose(lines, at);
-            drafts.extend(is_open.then(|| Draft::new(line, None, role)));
+            self.warnings.push(Note::at(line.number, message));
         }
     }
-    Ok(drafts)
 }
 
-fn is_plainly_blocking(tag: Tag) -> bool {
-    tag.is_plain && tag.severity.is_some_and(Severity::is_blocking)
-}
-
-fn part<'a>(line: &Line<'a>) -> Option<Field<'a>> {
-    line.field().filter(|field| PARTS.contains(&&*field.name))
-}
-
-/// Whether a line that no finding holds starts one.
-fn starts_alone(lines: &[Placed], at: usize, tag: Option<Tag>, is_empty: bool) -> bool {
-    let Placed { line, role, .. } = lines[at];
-    let is_set_out = tag.is_some_and(|tag| lead::is_set_out(line, tag));
-    let is_listed =
-        || !is_empty && (line.kind != Kind::Text || inline::bold_lead(line.text()).is_some());
-    match (role, tag) {
-        (Role::Aside, _) | (Role::Recap, None) => false,
-        (Role::General, None) => {
-            is_listed() && (lead::closes_plainly(line) || has_severity_line(lines, at))
-        }
-        (Role::Recap, Some(tag)) => tag.severity.is_some() && status::is_still_open(lines, at),
-        (Role::General, Some(tag)) => is_set_out && (tag.is_plain || has_severity_line(lines, at)),
-        (Role::Issues, Some(_)) => is_set_out,
-        (Role::Issues | Role::Of(_), _) => is_set_out || is_listed(),
-    }
-}
-
-/// Whether a `Severity:` line is among the labelled parts right below a line.
-fn has_severity_line(lines: &[Placed], at: usize) -> bool {
-    let mut parts = lines[at + 1..]
-        .iter()
-        .take(5)
-        .map_while(|next| part(next.line));
-    parts.any(|part| {
-        part.name == "severity"
-            && inline::words(part.value)
-                .next()
-                .and_then(Severity::of_word)
-                .is_some()
-    })
+fn is_running_text(line: &Line, words: &Words) -> bool {
+    line.kind == Kind::Text
+        && inline::bold_lead(line.content).is_none()
+        && Tag::leading(line.content, words).is_none()
 }
 
 /// A table's first row and the dashes under it.
-fn is_table_head(lines: &[Placed], at: usize) -> bool {
-    let is_dashes = |next: &Placed| {
-        next.line.kind == Kind::Row && !next.line.content.contains(char::is_alphanumeric)
-    };
-    lines[at].line.kind == Kind::Row && lines[at..].iter().take(2).any(is_dashes)
+pub(crate) fn is_table_head(lines: &[Placed], at: usize) -> bool {
+    let mut both = lines[at..].iter().take(2).map(|next| next.line);
+    both.any(|line| line.kind == Kind::Row && !line.content.contains(char::is_alphanumeric))
 }
 
-/// Whether this is a paragraph that opens its section, with nothing set out as a finding after it there.
-fn is_lone_prose(lines: &[Placed], at: usize) -> bool {
-    let Placed { line, role, .. } = lines[at];
-    let mut rest = lines[at + 1..]
-        .iter()
-        .take_while(|next| !next.opens && next.role == role)
-        .map(|next| next.line);
-    let is_plain = |line: &Line| {
-        line.kind == Kind::Text
-            && inline::bold_lead(line.content).is_none()
-            && Tag::leading(line.content).is_none()
-    };
-    let is_first = at > 0 && lines[at - 1].opens;
-    let is_paragraph = line.kind == Kind::Text && !line.content.starts_with('<');
-    is_first && is_paragraph && rest.all(|line| is_plain(line) || part(line).is_some())
+#[cfg(test)]
+mod tests {
+    use plankit_markdown::Document;
+
+    use super::*;
+
+    /// Each draft as `first-last severity title`.
+    fn scan(text: &str) -> Vec<String> {
+        let (doc, words) = (Document::parse(text), Words::built_in());
+        let found = drafts(&sections::place(&doc.lines, words), words, &mut Vec::new()).unwrap();
+        found
+            .iter()
+            .map(|draft| {
+                let severity = draft
+                    .severity()
+                    .map_or("-".to_owned(), |severity| severity.to_string());
+                format!(
+                    "{}-{} {severity} {}",
+                    draft.line, draft.last_line, draft.title
+                )
+            })
+            .collect()
+    }
+
+    #[test]
+    fn a_finding_holds_what_is_nested_under_it() {
+        assert_eq!(
+            scan("## Major\n- No lid\n  - It rains\n- No floor\n## Notes\n- Fine\n"),
+            ["2-3 MAJOR No lid", "4-4 MAJOR No floor"]
+        );
+    }
+
+    #[test]
+    fn a_second_severity_line_starts_a_second_record() {
+        let text = "- **Severity**: Major\n- **Problem**: No lid\n- **Severity**: Minor\n- **Problem**: No paint\n";
+        assert_eq!(scan(text), ["1-2 MAJOR No lid", "3-4 MINOR No paint"]);
+    }
+
+    #[test]
+    fn a_severity_line_makes_a_finding_of_the_title_above() {
+        assert_eq!(
+            scan("### No lid\nWhere: task 1\nSeverity: high\n"),
+            ["1-3 MAJOR No lid"]
+        );
+    }
+
+    #[test]
+    fn nothing_starts_after_none_until_the_next_section() {
+        assert_eq!(
+            scan("## Critical\nNone detected.\n- All is there\n## Low\n- No paint\n"),
+            ["5-5 MINOR No paint"]
+        );
+    }
+
+    #[test]
+    fn a_rows_own_column_outranks_the_letter_of_its_id() {
+        let text = "| ID | Area | Severity | Summary |\n|-|-|-|-|\n| C1 | Test coverage | MEDIUM | No paint |\n";
+        assert_eq!(scan(text), ["3-3 MINOR No paint"]);
+    }
+
+    #[test]
+    fn a_cited_finding_stays_inside_the_one_that_cites_it() {
+        assert_eq!(
+            scan("- [MAJ-1] No lid\n  - MAJ-2: see there\n- [MAJ-2] No floor\n"),
+            ["1-2 MAJOR No lid", "3-3 MAJOR No floor"]
+        );
+    }
+
+    #[test]
+    fn a_recap_yields_only_what_is_still_open() {
+        assert_eq!(
+            scan("## Previous round\n- MAJ-1: resolved\n- MAJ-2: persists\n"),
+            ["3-3 MAJOR persists"]
+        );
+    }
 }

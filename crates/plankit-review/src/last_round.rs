@@ -1,0 +1,80 @@
+//! Of several rounds in one file, the last counts.
+
+use std::ops::Range;
+
+use plankit_markdown::inline;
+
+use crate::sections::Placed;
+use crate::verdict::statement::{Rank, Statement};
+use crate::words::{Meaning, Words};
+
+/// A heading such as `## Round 2`.
+#[derive(Clone, Copy)]
+struct Start {
+    number: u32,
+    /// The index of its line.
+    index: usize,
+}
+
+/// The line indexes of the latest round, if an earlier one with a verdict of its own is there too.
+pub(crate) fn find(
+    lines: &[Placed],
+    statements: &[Statement],
+    words: &Words,
+) -> Option<Range<usize>> {
+    let verdicts: Vec<usize> = statements
+        .iter()
+        .filter(|found| found.rank >= Rank::Stated && found.verdict.is_some())
+        .map(|found| found.line - 1)
+        .collect();
+    let (first_verdict, last_verdict) = (*verdicts.first()?, *verdicts.last()?);
+    let starts: Vec<Start> = lines
+        .iter()
+        .filter_map(|placed| start(placed, words))
+        .collect();
+    if let [newest, older, ..] = starts[..]
+        && starts.is_sorted_by(|a, b| a.number > b.number)
+    {
+        return (last_verdict >= older.index && first_verdict >= newest.index)
+            .then_some(0..older.index);
+    }
+    let (before, last) = starts.split_at(starts.len().checked_sub(1)?);
+    let (previous, last) = (before.last(), last[0]);
+    let follows = previous.map_or(last.number > 1 && last_verdict >= last.index, |previous| {
+        last.number > previous.number
+    });
+    // A verdict above all the rounds is the file's own, and they are its history.
+    let is_history = before
+        .first()
+        .is_some_and(|first| first_verdict < first.index)
+        && last_verdict < last.index;
+    (follows && first_verdict < last.index && !is_history).then_some(last.index..usize::MAX)
+}
+
+fn start(placed: &Placed, words: &Words) -> Option<Start> {
+    placed.line.heading().filter(|_| !placed.role.is_recap())?;
+    let name = inline::label(
+        placed
+            .line
+            .content
+            .split([':', '—', '–'])
+            .next()?
+            .split(" - ")
+            .next()?,
+    );
+    let said = words.scan(&name);
+    let round = said.all(Meaning::Round).next()?;
+    let number = inline::words(round.after).next()?.parse().ok()?;
+    let is_only_about_round = words
+        .made_of(&name, |meaning| {
+            matches!(
+                meaning,
+                Meaning::Round | Meaning::BesideLabel | Meaning::VerdictLabel | Meaning::Overall
+            )
+        })
+        .is_some();
+    (is_only_about_round || name.starts_with("re review")).then_some(Start {
+        number,
+        index: placed.line.index(),
+    })
+}

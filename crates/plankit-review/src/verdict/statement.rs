@@ -1,0 +1,330 @@
+//! The lines that state a verdict, on the whole plan or on a part.
+
+use plankit_markdown::{Field, Kind, Line, Zone, inline};
+
+use super::Verdict;
+use super::value::{self, Label};
+use crate::sections::Placed;
+use crate::words::{Meaning, Words};
+
+/// How surely a statement judges the whole plan.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Rank {
+    /// "Security: FAIL". Its approval counts for nothing.
+    Part,
+    /// A concluding sentence, such as "The plan can proceed".
+    Implied,
+    /// A "Verdict:" line in any section, or a "Status:" line in the opening or the conclusion.
+    Stated,
+    /// A heading or a tag of its own, or a verdict that is called final.
+    Overall,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Statement {
+    pub line: usize,
+    /// None if the line is labelled as a verdict but its words give none.
+    pub verdict: Option<Verdict>,
+    pub rank: Rank,
+    /// It stands in a recap or an aside.
+    pub is_aside: bool,
+    /// The line of the heading that it stands under.
+    pub section: usize,
+    pub label: String,
+}
+
+/// A line's label, and the text in which it may state a verdict.
+struct Candidate<'a> {
+    name: String,
+    label: Label,
+    is_overall: bool,
+    value: &'a str,
+}
+
+pub(crate) fn in_front_matter(lines: &[Line], words: &Words) -> Vec<Statement> {
+    let keys = lines
+        .iter()
+        .take_while(|line| line.zone == Zone::FrontMatter)
+        .filter(|line| line.indent == 0);
+    keys.filter_map(|line| {
+        let found = Candidate::of_field(line.field()?, words)
+            .filter(|found| found.label != Label::Other)?;
+        let verdict = Some(value::read(found.value, found.label, words)?);
+        Some(Statement {
+            line: line.number,
+            verdict,
+            rank: Rank::Stated,
+            is_aside: false,
+            section: 0,
+            label: found.name,
+        })
+    })
+    .collect()
+}
+
+pub(crate) fn in_prose(lines: &[Placed], words: &Words) -> Vec<Statement> {
+    let (mut statements, mut section, mut scope) = (Vec::new(), 0, Scope::Opening);
+    for (at, placed) in lines.iter().enumerate() {
+        let line = placed.line;
+        if let Some(level) = line.heading() {
+            (section, scope) = (line.number, scope.after_heading(level, line.content, words));
+        }
+        let scope = if at + 1 == lines.len() && scope == Scope::Part {
+            Scope::LastLine
+        } else {
+            scope
+        };
+        let found =
+            labelled(lines, at, scope, words).or_else(|| unlabelled(line, at, scope, words));
+        statements.extend(found.map(|(verdict, rank, label)| Statement {
+            line: line.number,
+            verdict,
+            rank,
+            is_aside: placed.role.raises_nothing() && line.heading().is_none(),
+            section,
+            label,
+        }));
+    }
+    statements
+}
+
+/// Whether a line stands where a review speaks of the whole plan.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Scope {
+    /// Before the first section.
+    Opening,
+    /// Under a heading of this level such as "Summary" or "Verdict".
+    Conclusion(u8),
+    LastLine,
+    Part,
+}
+
+impl Scope {
+    fn after_heading(self, level: u8, text: &str, words: &Words) -> Self {
+        let name = inline::label(text.split([':', '—']).next().unwrap_or(text));
+        let meanings = words.made_of(&name, |meaning| {
+            is_of_label(meaning) || meaning == Meaning::Conclusion
+        });
+        match self {
+            _ if meanings.is_some_and(|found| {
+                found.iter().any(|meaning| *meaning != Meaning::BesideLabel)
+            }) =>
+            {
+                Self::Conclusion(level)
+            }
+            Self::Opening if level == 1 => self,
+            Self::Conclusion(outer)
+                if level > outer && value::read(text, Label::Other, words).is_some() =>
+            {
+                self
+            }
+            _ => Self::Part,
+        }
+    }
+}
+
+fn is_of_label(meaning: Meaning) -> bool {
+    use Meaning::{BesideLabel, Overall, QuestionLabel, ResultLabel, VerdictLabel};
+    matches!(
+        meaning,
+        VerdictLabel | ResultLabel | QuestionLabel | Overall | BesideLabel
+    )
+}
+
+type Found = (Option<Verdict>, Rank, String);
+
+fn labelled(lines: &[Placed], at: usize, scope: Scope, words: &Words) -> Option<Found> {
+    let line = lines[at].line;
+    let found = Candidate::of_line(line, words)?;
+    let is_below = inline::words(found.value).next().is_none();
+    let text = if is_below {
+        value_below(&lines[at + 1..], found.label)?
+    } else {
+        found.value
+    };
+    let verdict = value::read(text, found.label, words);
+    let is_main_heading = line.heading().is_some_and(|level| level <= 2);
+    let rank = match found.label {
+        Label::Verdict if found.is_overall || is_main_heading => Rank::Overall,
+        Label::Verdict if line.kind == Kind::Row && scope == Scope::Part => Rank::Part,
+        Label::Verdict => Rank::Stated,
+        Label::Question | Label::Result
+            if found.is_overall || (scope != Scope::Part && line.indent == 0) =>
+        {
+            Rank::Stated
+        }
+        Label::Question if !line.is_item() => Rank::Stated,
+        // "Codex verdict" is the review's own only where the review concludes.
+        Label::Other
+            if scope != Scope::Part
+                && !line.is_item()
+                && ends_with_verdict_label(&found.name, words) =>
+        {
+            Rank::Stated
+        }
+        _ => Rank::Part,
+    };
+    let is_unreadable = found.label == Label::Verdict
+        && line.kind != Kind::Row && line.heading() != Some(1) && (!is_below || value::verdict_word(text, words).is_some());
+    (verdict.is_some() || is_unreadable).then_some((verdict, rank, found.name))
+}
+
+/// The line under a label that has no value, past any choices that are not ticked.
+fn value_below<'a>(below: &[Placed<'_, 'a>], label: Label) -> Option<&'a str> {
+    let mut lines = below.iter().take(10).map(|placed| placed.line);
+    let line = lines.find(|line| {
+        line.checkbox()
+            .is_none_or(|(checkbox, _)| checkbox.is_ticked())
+    })?;
+    (label == Label::Verdict || (label != Label::Other && !line.is_item())).then(|| line.text())
+}
+
+fn ends_with_verdict_label(name: &str, words: &Words) -> bool {
+    name.rsplit(' ')
+        .next()
+        .is_some_and(|last| words.is(last, Meaning::VerdictLabel))
+}
+
+impl<'a> Candidate<'a> {
+    fn of_line(line: &Line<'a>, words: &Words) -> Option<Self> {
+        let text = inline::uncommented(line.text());
+        // An agent's narration may run straight into its tag.
+        let tagged = text
+            .rmatch_indices('<')
+            .take(2)
+            .find_map(|(at, _)| Some((at, inline::after_phrase(&text[at..], "<verdict>")?)));
+        if let Some((_, rest)) = tagged
+            .filter(|(at, _)| !text[..*at].contains(char::is_alphabetic) || text.ends_with('>'))
+        {
+            let value = rest.split('<').next().unwrap_or(rest);
+            return Some(Self {
+                name: "verdict".to_owned(),
+                label: Label::Verdict,
+                is_overall: true,
+                value,
+            });
+        }
+        if line.kind == Kind::Row {
+            let mut cells = line.content.contains("erdict").then(|| line.cells())?;
+            let field = Field {
+                name: inline::label(cells.next()?),
+                value: cells.next()?,
+            };
+            return Self::of_field(field, words).filter(|found| found.label == Label::Verdict);
+        }
+        let as_field = line.field().and_then(|field| Self::of_field(field, words));
+        match as_field {
+            Some(found) if found.label != Label::Other => Some(found),
+            other => Self::without_colon(text, words).or(other),
+        }
+    }
+
+    /// `Verdict — PASS`, `VERDICT=SHIP`, `Ready to merge? No`, or `Verdict` alone.
+    fn without_colon(text: &'a str, words: &Words) -> Option<Self> {
+        if let Some(hit) = words.opening(text, Meaning::VerdictLabel).filter(|hit| {
+            !hit.after.trim_start().starts_with(char::is_alphabetic)
+                || value::read(hit.after, Label::Other, words).is_some()
+        }) {
+            return Self::of_field(
+                Field {
+                    name: inline::label(hit.text),
+                    value: hit.after,
+                },
+                words,
+            );
+        }
+        let (name, _) = inline::prefix(text, 40).split_once(['?', '—', '='])?;
+        Self::of_field(
+            Field {
+                name: inline::label(name),
+                value: inline::undecorated(&text[name.len()..]),
+            },
+            words,
+        )
+        .filter(|found| found.label != Label::Other)
+    }
+
+    fn of_field(field: Field<'a>, words: &Words) -> Option<Self> {
+        if field.name.len() > 50 {
+            return None;
+        }
+        let meanings = words.made_of(&field.name, is_of_label).unwrap_or_default();
+        let is_overall = meanings.contains(&Meaning::Overall);
+        let label = match () {
+            _ if meanings.contains(&Meaning::VerdictLabel) => Label::Verdict,
+            _ if meanings.contains(&Meaning::QuestionLabel) => Label::Question,
+            _ if meanings.contains(&Meaning::ResultLabel) || is_overall => Label::Result,
+            _ => Label::Other,
+        };
+        let is_past = label == Label::Other && {
+            let said = words.scan(&field.name);
+            said.has(Meaning::Earlier) || said.has(Meaning::Round)
+        };
+        (!is_past).then_some(Self {
+            name: field.name,
+            label,
+            is_overall,
+            value: field.value,
+        })
+    }
+}
+
+/// A verdict in capitals that stands alone or ends the title, or a sentence that concludes.
+fn unlabelled(line: &Line, at: usize, scope: Scope, words: &Words) -> Option<Found> {
+    let is_title = line.heading() == Some(1);
+    let text = if is_title {
+        line.content.rsplit(['—', '–', ':']).next()?
+    } else {
+        line.content
+    };
+    let is_conclusion = matches!(scope, Scope::Conclusion(_));
+    if let Some(hit) = value::verdict_word(text, words)
+        .filter(|hit| hit.is_shouted() && !line.is_item() && line.kind != Kind::Row)
+    {
+        let is_alone = !inline::label(hit.after).contains(char::is_alphabetic)
+            || inline::label(hit.after).starts_with("with ");
+        let verdict = value::read(text, Label::Other, words)
+            .filter(|_| is_alone || is_conclusion || is_title || at == 0)?;
+        // `## ISSUES FOUND` may head a list of minor ones.
+        let may_be_section = line.content.ends_with(':')
+            || words.scan(hit.text).has(Meaning::Fault) && verdict == Verdict::Revise;
+        let rank = if may_be_section {
+            Rank::Implied
+        } else {
+            Rank::Stated
+        };
+        return Some((Some(verdict), rank, String::new()));
+    }
+    let verdict = (is_conclusion || scope == Scope::LastLine)
+        .then(|| concluded(inline::prefix(line.text(), 600), words))??;
+    Some((Some(verdict), Rank::Implied, String::new()))
+}
+
+/// "The plan can proceed", or "Resolve C1 before implementation".
+fn concluded(text: &str, words: &Words) -> Option<Verdict> {
+    text.split(". ").find_map(|sentence| {
+        let said = words.scan(sentence);
+        let is_order = inline::words(sentence)
+            .next()
+            .is_some_and(|verb| inline::is_one_of(verb, &["resolve", "fix", "address"]));
+        if is_order && inline::words(sentence).any(|word| word == "before") {
+            return Some(Verdict::Revise);
+        }
+        let go_ahead = said.all(Meaning::GoAhead).next()?;
+        let is_withheld = inline::words(go_ahead.before)
+            .rev()
+            .take(3)
+            .any(|word| words.is(word, Meaning::Denial));
+        let is_conditional = said.has(Meaning::Condition)
+            || inline::words(sentence).any(|word| {
+                inline::is_one_of(
+                    word,
+                    &["before", "when", "then", "whether", "nearly", "almost"],
+                )
+            });
+        match is_withheld {
+            true => Some(Verdict::Revise),
+            false => (!is_conditional && !sentence.contains('?')).then_some(Verdict::Pass),
+        }
+    })
+}

@@ -1,0 +1,108 @@
+//! The words that give a verdict, wherever they stand.
+
+use plankit_markdown::inline;
+
+use super::Verdict;
+use crate::hedge;
+use crate::words::{Hit, Meaning, Words};
+
+/// What stands before the words.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Label {
+    Verdict,
+    /// "Ready to merge?"
+    Question,
+    /// "Status", "Result" and the like.
+    Result,
+    /// Anything else, after which only capitals count.
+    Other,
+}
+
+/// The verdict that `value` starts with.
+pub(super) fn read(value: &str, label: Label, words: &Words) -> Option<Verdict> {
+    let value = inline::prefix(value, 400);
+    let value = inline::after_phrase(inline::undecorated(value), "verdict>").unwrap_or(value);
+    let first = inline::words(value)
+        .next()
+        .filter(|_| !value.contains("~~"))?;
+    let after_first = &value[inline::offset(value, first) + first.len()..];
+    if label == Label::Question && inline::is_one_of(first, &["yes", "true"]) {
+        return approval(after_first, words);
+    }
+    if label == Label::Question && inline::is_one_of(first, &["no", "not", "false"]) {
+        return Some(Verdict::Revise);
+    }
+    let hit = verdict_word(value, words).filter(|hit| !is_template(hit, words))?;
+    let is_certain = label == Label::Verdict || hit.is_shouted();
+    match hit.meaning {
+        _ if label == Label::Other && !hit.is_shouted() => None,
+        Meaning::Rejection => (label == Label::Verdict || !starts_sentence(hit.after, words))
+            .then_some(Verdict::Revise),
+        Meaning::WeakApproval if !is_certain => None,
+        _ => approval(hit.after, words),
+    }
+}
+
+pub(super) fn verdict_word<'t>(value: &'t str, words: &Words) -> Option<Hit<'t>> {
+    words.opening_among(value, |meaning| {
+        matches!(
+            meaning,
+            Meaning::Approval | Meaning::WeakApproval | Meaning::Rejection
+        )
+    })
+}
+
+/// `PASS | REVISE` offers a choice and makes none.
+fn is_template(hit: &Hit, words: &Words) -> bool {
+    let rest = hit.after.trim_start_matches(['*', '`', ' ', '\\']);
+    let other = rest
+        .strip_prefix(['|', '/'])
+        .or_else(|| inline::after_phrase(rest, "or "));
+    let other = other.and_then(|other| verdict_word(other, words));
+    other.is_some_and(|other| {
+        (other.meaning == Meaning::Rejection) != (hit.meaning == Meaning::Rejection)
+    })
+}
+
+/// What an approval comes to, given the `rest` that follows its word.
+pub(super) fn approval(rest: &str, words: &Words) -> Option<Verdict> {
+    if hedge::is_questioned(rest) {
+        None
+    } else if hedge::has_condition(rest, words) || asks_for_amendment(rest, words) {
+        Some(Verdict::Revise)
+    } else {
+        (!starts_sentence(rest, words)).then_some(Verdict::Pass)
+    }
+}
+
+/// "With two required changes" does, and "with minor changes" does not.
+fn asks_for_amendment(rest: &str, words: &Words) -> bool {
+    let Some(with) = inline::words(rest)
+        .take(3)
+        .find(|word| inline::is_one_of(word, &["with", "w"]))
+    else {
+        return false;
+    };
+    let what = rest[inline::offset(rest, with)..]
+        .split(['.', ';', '—', ','])
+        .next()
+        .unwrap_or_default();
+    let said = words.scan(what);
+    let mut telling = said
+        .hits()
+        .filter(|hit| matches!(hit.meaning, Meaning::Advice | Meaning::Amendment));
+    telling
+        .next()
+        .is_some_and(|hit| hit.meaning == Meaning::Amendment)
+        || inline::words(what).any(|word| inline::is_one_of(word, &["required", "mandatory"]))
+            && !said.has(Meaning::Denial)
+}
+
+/// In "PASS is not possible" and "Pass the id along", the word starts a sentence.
+fn starts_sentence(rest: &str, words: &Words) -> bool {
+    let next = rest.trim_start_matches(['*', '`']).trim_start();
+    let word = inline::words(next).next().unwrap_or_default();
+    next.starts_with(char::is_lowercase)
+        && !inline::is_one_of(word, &["with", "and", "for", "to", "as"])
+        && !words.opens(next, Meaning::Condition)
+}
