@@ -55,12 +55,16 @@ impl<'g> Grouping<'g> {
             },
         };
         let groups: Vec<Group> = graph.groups(strategy).iter().map(group).collect();
-        let edges = graph.edges.iter().map(|edge| Edge {
-            task: plan.key(edge.task),
-            depends_on: plan.key(edge.depends_on),
-            kind: edge.kind,
-            evidence: &edge.evidence,
-        });
+        let edges = graph
+            .edges
+            .iter()
+            .filter(|edge| graph.holds_under(edge, strategy))
+            .map(|edge| Edge {
+                task: plan.key(edge.task),
+                depends_on: plan.key(edge.depends_on),
+                kind: edge.kind,
+                evidence: &edge.evidence,
+            });
         let barrier = |&task: &usize| {
             Some(Barrier {
                 task: plan.key(task),

@@ -2,7 +2,7 @@
 
 use plankit_markdown::{Edits, Note};
 
-use crate::infer::{self, Claim};
+use crate::infer::{self, Independence};
 use crate::read::Layout;
 use crate::{Dialect, Edge, EdgeKind, Graph, Source};
 
@@ -44,7 +44,9 @@ impl Graph<'_> {
         let contradicts = |edge: &&Edge| {
             let task = &tasks[edge.task];
             let is_local = task.tagged || edge.kind == EdgeKind::SharedFile;
-            task.independent && (!is_local || edge.depends_on >= run_start[edge.task])
+            task.independent
+                && self.holds_under(edge, crate::Strategy::Adjacent)
+                && (!is_local || edge.depends_on >= run_start[edge.task])
         };
         let by_task = self.edges.chunk_by(|a, b| a.task == b.task);
         let corrections = by_task.map(|edges| Correction {
@@ -80,8 +82,8 @@ pub fn fix_claims(
                 .collect();
             for claim in infer::claims(&source.doc, &entries[correction.task]) {
                 match claim {
-                    Claim::Tag(tag) => edits.replace(tag, ""),
-                    Claim::Field(yes) => {
+                    Independence::Tag(tag) => edits.replace(tag, ""),
+                    Independence::Field(yes) => {
                         edits.replace(yes, format!("no (depends on {})", ids.join(", ")))
                     }
                 }

@@ -37,6 +37,8 @@ pub struct Task {
     manual: bool,
     #[serde(default)]
     optional: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    wave: Option<usize>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -96,6 +98,7 @@ impl Task {
             reason: standing.reason,
             manual: standing.manual,
             optional: standing.optional,
+            wave: plan.waves[at],
         }
     }
 
@@ -143,6 +146,9 @@ impl Task {
 
 /// The plan that these printed tasks describe.
 pub fn plan(tasks: Vec<Task>) -> Result<Plan, plankit_markdown::Note> {
+    let waves = tasks.iter().map(|task| task.wave).collect();
     let (tasks, standings): (Vec<_>, Vec<_>) = tasks.into_iter().map(Task::into_model).unzip();
-    Ok(Plan::new(tasks)?.with_standings(standings))
+    let mut plan = Plan::new(tasks)?.with_standings(standings);
+    plan.waves = waves;
+    Ok(plan)
 }

@@ -2,10 +2,14 @@
 //!
 //! It works like a readers-writer lock on names. A task holds each path that it writes exclusively, and shares the
 //! folders above it, its endings and the globs that match it. So `src/` conflicts with `src/a.rs` and `a.rs` with
-//! `src/a.rs`, while `src/a.rs` and `src/b.rs` only share `src`.
+//! `src/a.rs`, while `src/a.rs` and `src/b.rs` only share `src`. A lock file also holds its manifest, and a numbered
+//! migration the next number of its folder.
+
+use std::borrow::Cow;
 
 use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 
+use crate::infer::Manifest;
 use crate::{Plan, path};
 
 /// A folder's globs are matched one by one up to this many; any more are taken to cover the whole folder.
@@ -26,24 +30,17 @@ struct Holders<'p> {
     shared: Vec<(usize, &'p str)>,
 }
 
-type Glob<'p> = (&'p str, Box<dyn Fn(&str) -> bool>);
+type Glob<'p> = (&'p str, path::Glob);
 
 /// Enough overlaps to keep every two writers of a file in this order: each waits for the latest before it.
 pub(crate) fn in_order<'p>(plan: &'p Plan, order: &[usize]) -> Vec<Overlap<'p>> {
-    let written = || {
-        order.iter().flat_map(|&task| {
-            plan.tasks[task]
-                .files
-                .iter()
-                .map(move |path| (task, path.as_str()))
-        })
-    };
+    let written = held_names(plan, order);
     let mut globs: HashMap<&str, Vec<Glob>> = HashMap::new();
     let mut names: HashMap<&str, &str> = HashMap::new();
-    for (_, path) in written() {
+    for (_, _, held) in &written {
         names
-            .entry(path)
-            .or_insert_with(|| exclusive_name(path, &mut globs));
+            .entry(held)
+            .or_insert_with(|| exclusive_name(held, &mut globs));
     }
     let mut holders: HashMap<&str, Holders> = names
         .values()
@@ -51,7 +48,7 @@ pub(crate) fn in_order<'p>(plan: &'p Plan, order: &[usize]) -> Vec<Overlap<'p>> 
         .collect();
 
     let (mut overlaps, mut seen) = (Vec::new(), HashSet::new());
-    for (task, path) in written() {
+    for &(task, path, ref held) in &written {
         let mut wait = |(earlier, earlier_path)| {
             if earlier != task && seen.insert((task, earlier)) {
                 overlaps.push(Overlap {
@@ -62,7 +59,7 @@ pub(crate) fn in_order<'p>(plan: &'p Plan, order: &[usize]) -> Vec<Overlap<'p>> 
                 });
             }
         };
-        let (own, bare) = (names[path], path.trim_end_matches('/'));
+        let (own, bare) = (names[&**held], held.trim_end_matches('/'));
         let above = || path::folders(bare).chain([""]);
         let matching = above()
             .filter_map(|folder| globs.get(folder))
@@ -90,6 +87,38 @@ pub(crate) fn in_order<'p>(plan: &'p Plan, order: &[usize]) -> Vec<Overlap<'p>> 
     overlaps
 }
 
+/// Each task with each of its paths, once for every name that writing the path holds.
+fn held_names<'p>(plan: &'p Plan, order: &[usize]) -> Vec<(usize, &'p str, Cow<'p, str>)> {
+    let mut held = Vec::new();
+    for &task in order {
+        for path in &plan.tasks[task].files {
+            held.push((task, &**path, Cow::from(path)));
+            if let Some(manifest) = Manifest::locked_by(path) {
+                let folder = &path[..path.rfind('/').map_or(0, |slash| slash + 1)];
+                held.push((task, path, [folder, manifest.name].concat().into()));
+            } else if let Some(folder) = migration_folder(path) {
+                held.push((task, path, format!("{folder}/<next number>.sql").into()));
+            }
+        }
+    }
+    held
+}
+
+/// The folder of a migration that is numbered in sequence. A timestamp is taken from no one.
+pub(crate) fn migration_folder(file: &str) -> Option<&str> {
+    const FOLDERS: &[&str] = &["migrations", "migration", "migrate", "versions"];
+    const TIMESTAMP_DIGITS: usize = 8;
+    let (folder, name) = file.rsplit_once('/')?;
+    let number = name.trim_start_matches(['V', 'v']);
+    let digits = number.bytes().take_while(u8::is_ascii_digit).count();
+    let is_placeholder = ["NN", "XX", "<", "{"]
+        .iter()
+        .any(|mark| number.starts_with(mark));
+    let is_numbered = is_placeholder || (1..TIMESTAMP_DIGITS).contains(&digits);
+    (is_numbered && plankit_markdown::inline::is_one_of(path::name(folder), FOLDERS))
+        .then_some(folder)
+}
+
 fn exclusive_name<'p>(path: &'p str, globs: &mut HashMap<&'p str, Vec<Glob<'p>>>) -> &'p str {
     let path = path.trim_end_matches('/');
     if !path::is_glob(path) {
@@ -103,12 +132,12 @@ fn exclusive_name<'p>(path: &'p str, globs: &mut HashMap<&'p str, Vec<Glob<'p>>>
     if listed.len() == GLOBS_A_FOLDER || path[folder.len()..].trim_matches(['/', '*']).is_empty() {
         return folder;
     }
-    listed.push((path, Box::new(path::matcher(path))));
+    listed.push((path, path::Glob::new(path)));
     path
 }
 
 /// Whether `glob` could match something that `other`, which lies under the glob's folder, covers.
-fn may_match((glob, matches): &Glob, other: &str) -> bool {
+fn may_match((glob, pattern): &Glob, other: &str) -> bool {
     let extension = |path| {
         path::name(path)
             .rsplit_once('.')
@@ -117,7 +146,7 @@ fn may_match((glob, matches): &Glob, other: &str) -> bool {
     };
     match (extension(glob), extension(other)) {
         (Some(one), Some(another)) if path::is_glob(other) => one == another,
-        (_, Some(_)) if !path::is_glob(other) => matches(other),
+        (_, Some(_)) if !path::is_glob(other) => pattern.matches(other),
         _ => true,
     }
 }

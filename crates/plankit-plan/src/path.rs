@@ -2,7 +2,8 @@
 
 use plankit_markdown::inline;
 
-const LONGEST: usize = 300;
+/// A longer word is no path.
+pub(crate) const LONGEST: usize = 300;
 /// The limit on the paths that a plan's tasks mention. A line is searched only until it is past.
 pub(crate) const MOST_MENTIONS: usize = 250_000;
 
@@ -155,7 +156,7 @@ pub(crate) fn normalise(word: &str) -> Option<String> {
     if word.contains("://") || word.len() > LONGEST {
         return None;
     }
-    let word = word.trim_start_matches(['(', '[']);
+    let word = without_at_sign(word.trim_start_matches(['(', '[']));
     let place = word
         .char_indices()
         .skip(2)
@@ -180,6 +181,16 @@ pub(crate) fn normalise(word: &str) -> Option<String> {
         || word.contains(['=', '`'])
         || !word.contains(|c: char| c.is_alphanumeric());
     (!is_placeholder).then(|| [root, &parts.join("/"), end].concat())
+}
+
+/// Agents are pointed to a file as `@src/a.ts`. A scope, an alias or `@types` keeps its sign.
+fn without_at_sign(word: &str) -> &str {
+    match word.strip_prefix('@') {
+        Some(rest) if !rest.starts_with("types/") && !rest.starts_with('/') => {
+            if name(rest).contains('.') { rest } else { word }
+        }
+        _ => word,
+    }
 }
 
 fn is_path(path: &str, quoted: bool) -> bool {
@@ -234,23 +245,28 @@ pub(crate) fn endings(path: &str) -> impl Iterator<Item = &str> {
         .filter(|ending| !ending.is_empty())
 }
 
-/// Whether `glob` matches `path` or, having no folder, its name. Brackets are literal, as in `app/[id]/*.tsx`.
-pub(crate) fn matcher(glob: &str) -> impl Fn(&str) -> bool + use<> {
-    let literal: String = glob
-        .chars()
-        .map(|c| {
-            if "[]".contains(c) {
-                format!("[{c}]")
-            } else {
-                c.to_string()
+/// A pattern of paths. Brackets are literal, as in `app/[id]/*.tsx`.
+pub(crate) struct Glob(Option<glob::Pattern>);
+
+impl Glob {
+    pub fn new(glob: &str) -> Self {
+        // Many stars make matching exponential. Such a pattern, like an invalid one, matches all.
+        if glob.matches('*').count() > 5 {
+            return Self(None);
+        }
+        let mut literal = String::with_capacity(glob.len());
+        for c in glob.chars() {
+            match c {
+                '[' | ']' => literal.extend(['[', c, ']']),
+                _ => literal.push(c),
             }
-        })
-        .collect();
-    // Many stars make matching exponential; such a pattern, like an invalid one, is taken to match.
-    let pattern = glob::Pattern::new(&literal)
-        .ok()
-        .filter(|_| glob.matches('*').count() <= 5);
-    move |path| pattern.as_ref().is_none_or(|pattern| pattern.matches(path))
+        }
+        Self(glob::Pattern::new(&literal).ok())
+    }
+
+    pub fn matches(&self, path: &str) -> bool {
+        self.0.as_ref().is_none_or(|pattern| pattern.matches(path))
+    }
 }
 
 #[cfg(test)]

@@ -18,6 +18,8 @@ pub struct Plan {
     parents: Vec<Option<usize>>,
     leaves: Vec<bool>,
     standings: Vec<Standing>,
+    /// The wave that the plan declares for each task, counted from 0.
+    pub(crate) waves: Vec<Option<usize>>,
     /// From each id and key, in lower case.
     index: HashMap<String, Vec<usize>>,
 }
@@ -52,6 +54,7 @@ impl Plan {
                 .iter()
                 .map(|task| Standing::plain(task.done))
                 .collect(),
+            waves: vec![None; tasks.len()],
             tasks,
             keys,
             parents,

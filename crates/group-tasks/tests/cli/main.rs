@@ -3,6 +3,7 @@
 mod edges;
 mod formats;
 mod groups;
+mod order;
 
 use plankit_tests::{Project, json};
 

@@ -16,82 +16,120 @@ pub(super) enum Reordering {
     DeclaredOnly,
 }
 
-/// Every edge but the shared files, and an order of the leaves that keeps them all.
+pub(super) struct Settled {
+    /// Every edge but those between writers of a listed file.
+    pub edges: Vec<Edge>,
+    /// An order of the leaves that keeps them all.
+    pub order: Vec<usize>,
+    pub waves_only: HashSet<(usize, usize)>,
+}
+
+/// The edges of the links, by how late they are admitted. A later tier gives way to a cycle.
+#[derive(Default)]
+struct Tiers {
+    interfaces: Vec<Edge>,
+    files: Vec<Edge>,
+    names: Vec<Edge>,
+    possible_names: Vec<Edge>,
+    waves_only: Vec<Edge>,
+}
+
+impl Tiers {
+    fn of(plan: &Plan, reordering: Reordering, warnings: &mut Vec<Note>) -> Result<Self, Note> {
+        let mut tiers = Self::default();
+        for (at, task) in plan.tasks.iter().enumerate() {
+            for link in &task.links {
+                let edge = linked(plan, at, link)?;
+                let is_forward = edge.depends_on > at;
+                let is_forbidden = is_forward && reordering == Reordering::DeclaredOnly;
+                if is_forbidden || are_kin(plan, at, edge.depends_on) {
+                    continue;
+                }
+                // Tests written a phase before their code are meant to come first.
+                let leaves_phase = task.phase != plan.tasks[edge.depends_on].phase;
+                if is_forward && leaves_phase && edge.kind == EdgeKind::Inferred {
+                    let message = format!(
+                        "{}, but in a later phase; the phases' order is kept",
+                        edge.evidence
+                    );
+                    warnings.push(Note::at(task.line, message));
+                } else {
+                    tiers.tier_of(link).push(edge);
+                }
+            }
+        }
+        Ok(tiers)
+    }
+
+    fn tier_of(&mut self, link: &Link) -> &mut Vec<Edge> {
+        match link.kind {
+            LinkKind::Interface => &mut self.interfaces,
+            LinkKind::Module | LinkKind::File | LinkKind::Order if link.loose => {
+                &mut self.waves_only
+            }
+            _ if link.loose => &mut self.possible_names,
+            LinkKind::File => &mut self.files,
+            _ => &mut self.names,
+        }
+    }
+}
+
 pub(super) fn settle(
     plan: &Plan,
     reordering: Reordering,
     warnings: &mut Vec<Note>,
-) -> Result<(Vec<Edge>, Vec<usize>), Note> {
+) -> Result<Settled, Note> {
     let mut graph = Precedence::new(plan);
     let mut edges = declared(plan, &mut graph, warnings)?;
-    let (mut firm, mut weak, mut loose) = (Vec::new(), Vec::new(), Vec::new());
-    for (task, link) in plan
-        .tasks
-        .iter()
-        .enumerate()
-        .flat_map(|(at, task)| task.links.iter().map(move |link| (at, link)))
-    {
-        let edge = linked(plan, task, link)?;
-        let is_forbidden = reordering == Reordering::DeclaredOnly && edge.depends_on > task;
-        if is_forbidden || are_kin(plan, task, edge.depends_on) {
-            continue;
-        }
-        // Tests written a phase before their code are meant to come first.
-        if edge.kind == EdgeKind::Inferred
-            && edge.depends_on > task
-            && plan.tasks[task].phase != plan.tasks[edge.depends_on].phase
-        {
-            warnings.push(Note::at(
-                plan.tasks[task].line,
-                format!(
-                    "{}, but in a later phase; the phases' order is kept",
-                    edge.evidence
-                ),
-            ));
-        } else if matches!(link.kind, LinkKind::Interface | LinkKind::File) {
-            firm.push(edge);
-        } else if link.loose {
-            loose.push(edge);
+    let tiers = Tiers::of(plan, reordering, warnings)?;
+    let mut judged = admit(&mut graph, tiers.interfaces);
+    // Writers of one file keep the plan's order, whatever is only inferred.
+    admit(&mut graph, writers_in_plan_order(plan));
+    for tier in [tiers.files, tiers.names, tiers.possible_names] {
+        judged.extend(admit(&mut graph, tier));
+    }
+    for (edge, is_kept) in judged {
+        if is_kept {
+            edges.push(edge);
         } else {
-            weak.push(edge);
+            let message = format!(
+                "{}, but waiting for it would make a cycle; this edge is dropped",
+                edge.evidence
+            );
+            warnings.push(Note::at(plan.tasks[edge.task].line, message));
         }
     }
-    // Writers of one file keep the plan's order, unless firm evidence says otherwise.
+    let mut waves_only = HashSet::new();
+    for (edge, is_kept) in admit(&mut graph, tiers.waves_only) {
+        if is_kept {
+            waves_only.insert((edge.task, edge.depends_on));
+            edges.push(edge);
+        }
+    }
+    let sorted = graph.sorted().into_iter();
+    let order = sorted
+        .filter_map(|node| graph.finished_leaf(node))
+        .collect();
+    Ok(Settled {
+        edges,
+        order,
+        waves_only,
+    })
+}
+
+fn writers_in_plan_order(plan: &Plan) -> Vec<Edge> {
     let leaves: Vec<usize> = (0..plan.tasks.len())
         .filter(|&task| plan.is_leaf(task))
         .collect();
-    let sharing = overlap::in_order(plan, &leaves).into_iter();
-    weak.extend(sharing.map(|both| Edge {
-        task: both.task,
-        depends_on: both.earlier,
-        kind: EdgeKind::SharedFile,
-        evidence: String::new(),
-    }));
-
-    for tier in [firm, weak, loose] {
-        for (edge, kept) in admit(&mut graph, tier)
-            .into_iter()
-            .filter(|(edge, _)| edge.kind != EdgeKind::SharedFile)
-        {
-            if kept {
-                edges.push(edge);
-            } else {
-                let message = format!(
-                    "{}, but waiting for it would make a cycle; this edge is dropped",
-                    edge.evidence
-                );
-                warnings.push(Note::at(plan.tasks[edge.task].line, message));
-            }
-        }
-    }
-    Ok((
-        edges,
-        graph
-            .sorted()
-            .into_iter()
-            .filter_map(|node| graph.finished_leaf(node))
-            .collect(),
-    ))
+    overlap::in_order(plan, &leaves)
+        .into_iter()
+        .map(|both| Edge {
+            task: both.task,
+            depends_on: both.earlier,
+            kind: EdgeKind::SharedFile,
+            evidence: String::new(),
+        })
+        .collect()
 }
 
 /// Adds those of `edges` that close no cycle. Within a cycle, those that agree with the order so far are kept.
@@ -213,7 +251,7 @@ fn linked(
         kind,
         name,
         line,
-        ..
+        loose,
     }: &Link,
 ) -> Result<Edge, Note> {
     let unknown = || {
@@ -229,17 +267,19 @@ fn linked(
         }
         LinkKind::Interface => format!("consumes `{name}`, which task {provider} introduces"),
         LinkKind::File => format!("uses `{name}`, which task {provider} creates"),
+        LinkKind::Module if *loose => format!("imports `{name}`, which task {provider} provides"),
         LinkKind::Module => format!("uses the module `{name}`, which task {provider} creates"),
         LinkKind::Symbol | LinkKind::Selector => {
             format!("uses `{name}`, which task {provider} defines")
         }
         LinkKind::Endpoint => format!("uses the endpoint `{name}`, which task {provider} adds"),
-        LinkKind::Order => format!("is put after task {provider}"),
+        LinkKind::Order if name.is_empty() => format!("is put after task {provider}"),
+        LinkKind::Order => format!("shares `{name}` with task {provider}, and one changes it"),
     };
-    let kind = if *kind == LinkKind::Interface {
-        EdgeKind::Interface
-    } else {
-        EdgeKind::Inferred
+    let kind = match kind {
+        LinkKind::Interface => EdgeKind::Interface,
+        LinkKind::Order if !name.is_empty() && !loose => EdgeKind::SharedFile,
+        _ => EdgeKind::Inferred,
     };
     Ok(Edge {
         task,
@@ -261,6 +301,10 @@ pub(super) fn shared_file(
     let (first, second) = (plan.key(earlier), plan.key(task));
     let evidence = if path == earlier_path {
         format!("tasks {first} and {second} both write `{path}`")
+    } else if let Some(folder) = overlap::migration_folder(path)
+        && overlap::migration_folder(earlier_path).is_some()
+    {
+        format!("tasks {first} and {second} both number a migration in `{folder}/`")
     } else {
         format!("task {second} writes `{path}`, which overlaps `{earlier_path}` of task {first}")
     };

@@ -4,6 +4,7 @@ use petgraph::Direction::Incoming;
 use petgraph::graph::NodeIndex;
 
 use super::{Graph, Precedence};
+use crate::Task;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Strategy {
@@ -11,6 +12,10 @@ pub enum Strategy {
     Adjacent,
     /// Each task as early as its edges allow.
     Waves,
+}
+
+fn may_have_company(task: &Task) -> bool {
+    task.barrier.is_none() && !task.files.is_empty()
 }
 
 impl Graph<'_> {
@@ -90,9 +95,17 @@ impl Graph<'_> {
 
     /// Whether no barrier stands between two tasks.
     fn may_meet(&self, a: usize, b: usize) -> bool {
-        let (a, b) = (&self.plan.tasks[a], &self.plan.tasks[b]);
-        let is_open = |task: &crate::Task| task.barrier.is_none() && !task.files.is_empty();
-        is_open(a) && is_open(b) && a.phase == b.phase && a.parent == b.parent
+        match (self.plan.waves[a], self.plan.waves[b]) {
+            (None, None) => {
+                let (a, b) = (&self.plan.tasks[a], &self.plan.tasks[b]);
+                may_have_company(a)
+                    && may_have_company(b)
+                    && a.phase == b.phase
+                    && a.parent == b.parent
+            }
+            // A declared wave is the author's own word on what may meet.
+            (one, other) => one == other,
+        }
     }
 
     /// For each leaf, the length of the longest chain that ends in it, and the leaf before it on that chain.

@@ -44,6 +44,8 @@ pub struct Graph<'p> {
     pub order: Vec<usize>,
     /// Whether each task takes part: a chosen leaf, or a parent of one.
     included: Vec<bool>,
+    /// The `task` and `depends_on` of the inferred edges that hold only under [`Strategy::Waves`].
+    waves_only: HashSet<(usize, usize)>,
 }
 
 impl<'p> Graph<'p> {
@@ -77,7 +79,11 @@ impl<'p> Graph<'p> {
     ) -> Result<Self, Note> {
         // The order is settled over the whole plan, so that it cannot change under a worker as others finish.
         let mut warnings = Vec::new();
-        let (mut edges, mut order) = edges::settle(plan, reordering, &mut warnings)?;
+        let edges::Settled {
+            mut edges,
+            mut order,
+            waves_only,
+        } = edges::settle(plan, reordering, &mut warnings)?;
         let mut included = vec![false; plan.tasks.len()];
         for task in (0..included.len()).rev() {
             included[task] |= plan.is_leaf(task) && is_chosen(task);
@@ -112,7 +118,16 @@ impl<'p> Graph<'p> {
             warnings,
             order,
             included,
+            waves_only,
         })
+    }
+
+    /// Whether the edge orders tasks under this strategy. [`Strategy::Adjacent`] takes a consumes
+    /// line at its word, and presumes nothing from how a project is built.
+    pub fn holds_under(&self, edge: &Edge, strategy: Strategy) -> bool {
+        strategy == Strategy::Waves
+            || edge.kind != EdgeKind::Inferred
+            || !self.waves_only.contains(&(edge.task, edge.depends_on))
     }
 
     /// Whether the task is one of the graph's leaves, or a parent of one.

@@ -1,16 +1,15 @@
 //! What a plan says outright: claims of independence, and dependencies on other tasks.
 
-use std::collections::{HashMap, HashSet};
-
+use foldhash::HashSet;
 use plankit_markdown::inline::{self, is_one_of};
 use plankit_markdown::{Document, Note};
 
-use super::fields::{self, Fields, Role};
-use super::references::{Known, check_total};
-use crate::Plan;
+use super::fields::{self, Fields, Role, Value};
+use super::references::{TaskIds, check_total};
 use crate::dialect::Dialect;
 use crate::id;
 use crate::read::Entry;
+use crate::{Plan, Task};
 
 const DEPENDS: &[&str] = &[
     "depends on",
@@ -23,9 +22,13 @@ const DEPENDS: &[&str] = &[
     "(after",
 ];
 
-/// A claim of independence, as a slice of the document.
+/// A title is searched for this many of each tag.
+const MOST_TAGS: usize = 4;
+const TAGS: [&str; 2] = ["[P]", "(P)"];
+
+/// A task's statement that it is independent, as a slice of the document.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Claim<'a> {
+pub(crate) enum Independence<'a> {
     /// `[P]` or `(P)`, with a space beside it.
     Tag(&'a str),
     /// The `yes` of `Independent: yes`.
@@ -33,15 +36,15 @@ pub(crate) enum Claim<'a> {
 }
 
 /// Every place where a task claims independence.
-pub(crate) fn claims<'a>(doc: &Document<'a>, entry: &Entry<'a>) -> Vec<Claim<'a>> {
+pub(crate) fn claims<'a>(doc: &Document<'a>, entry: &Entry<'a>) -> Vec<Independence<'a>> {
     claims_in(entry, &Fields::of(entry.lines(doc)))
 }
 
-fn claims_in<'a>(entry: &Entry<'a>, fields: &Fields<'a>) -> Vec<Claim<'a>> {
+fn claims_in<'a>(entry: &Entry<'a>, fields: &Fields<'a>) -> Vec<Independence<'a>> {
     let text = inline::uncommented(entry.head.line.content);
-    let tags = ["[P]", "(P)"]
+    let tags = TAGS
         .into_iter()
-        .flat_map(|tag| text.match_indices(tag).take(4))
+        .flat_map(|tag| text.match_indices(tag).take(MOST_TAGS))
         .filter_map(|(at, _)| {
             let (before, after) = (&text[..at], &text[at + 3..]);
             let wrap = ["**", "`"]
@@ -54,7 +57,7 @@ fn claims_in<'a>(entry: &Entry<'a>, fields: &Fields<'a>) -> Vec<Claim<'a>> {
             let is_tag = only_tags(&text[..start], entry.head.id)
                 || (wrap != 1 && only_tags(&text[end..], ""));
             (is_tag && !text[..start].ends_with(char::is_alphabetic))
-                .then(|| Claim::Tag(&text[start - usize::from(spaced)..end]))
+                .then(|| Independence::Tag(&text[start - usize::from(spaced)..end]))
         });
     // The template's own `yes | no` claims nothing.
     let answers = fields
@@ -64,7 +67,7 @@ fn claims_in<'a>(entry: &Entry<'a>, fields: &Fields<'a>) -> Vec<Claim<'a>> {
     tags.chain(
         answers
             .filter(|word| is_one_of(word, &["yes", "true"]))
-            .map(Claim::Field),
+            .map(Independence::Field),
     )
     .collect()
 }
@@ -78,133 +81,111 @@ fn only_tags(text: &str, id: &str) -> bool {
         .all(|word| word == "task" || id.split(' ').chain([""]).any(|part| part == word))
 }
 
-/// Sets each task's `independent` and `depends_on`.
+/// Sets each task's `independent`, and adds to its `depends_on`.
 pub(super) fn read(
     doc: &Document,
     dialect: &Dialect,
     entries: &[Entry],
     fields: &[Fields],
+    ids: &TaskIds,
     plan: &mut Plan,
     warnings: &mut Vec<Note>,
-) -> Result<Known, Note> {
-    let known = Known::of(plan);
-    let mut noted = noted(doc, entries, &known);
+) -> Result<(), Note> {
     let mut total = 0;
     for ((entry, fields), task) in entries.iter().zip(fields).zip(&mut plan.tasks) {
-        let claims = claims_in(entry, fields);
-        (task.independent, task.tagged) = (
-            !claims.is_empty(),
-            matches!(claims.last(), Some(Claim::Tag(_))),
-        );
-        let mut ids = noted.remove(&task.id).unwrap_or_default();
-        let remarks = fields
-            .with(Role::Independent)
-            .map(|value| value.text)
-            .chain([entry.head.rest]);
-        remarks
-            .filter_map(after_depends)
-            .for_each(|text| ids.extend(known.listed(text)));
-        let body = entry.lines(doc)[1..]
-            .iter()
-            .filter(|line| line.is_prose() && !fields.holds(line.number));
-        for text in body
-            .filter_map(|line| inline::after_phrase(inline::undecorated(line.text()), "depends on"))
-        {
-            ids.extend(known.listed(text));
+        read_independence(entry, fields, task, warnings);
+        for text in lists_in_sentences(doc, entry, fields) {
+            task.depends_on.extend(ids.in_list(text));
         }
-        for value in fields
-            .with(Role::Depends)
-            .filter(|value| !fields::is_nothing(value.text))
-        {
-            let listed = known.listed(value.text);
-            // `Dependencies:` may list packages, but "depends on: all of the above" is an order that must be kept.
-            if listed.is_empty() && value.label.contains(' ') {
-                warnings.push(Note::at(
-                    value.line,
-                    format!(
-                        "this names no task, so task {} runs alone; give ids",
-                        task.id
-                    ),
-                ));
-                task.barrier = Some("its dependencies are not task ids".to_owned());
-            }
-            ids.extend(listed);
-            check_total(total + ids.len())?;
+        for value in fields.with(Role::Depends) {
+            read_field(value, ids, task, warnings);
+            check_total(total + task.depends_on.len())?;
         }
-        total += ids.len();
+        total += task.depends_on.len();
         check_total(total)?;
-        let mut seen = HashSet::new();
-        task.depends_on = ids
-            .into_iter()
-            .filter(|id| seen.insert(id.clone()))
-            .collect();
+        remove_repeats(&mut task.depends_on);
         if dialect.is_list && !task.independent {
             task.barrier = Some("it is not marked [P]".to_owned());
         }
     }
-    Ok(known)
+    Ok(())
+}
+
+pub(super) fn remove_repeats(ids: &mut Vec<String>) {
+    let mut seen = HashSet::default();
+    ids.retain(|id| seen.insert(id.clone()));
+}
+
+fn read_independence(entry: &Entry, fields: &Fields, task: &mut Task, warnings: &mut Vec<Note>) {
+    let statements = claims_in(entry, fields);
+    task.independent = !statements.is_empty();
+    task.tagged = matches!(statements.last(), Some(Independence::Tag(_)));
+    let title = entry.head.line.content;
+    if TAGS
+        .iter()
+        .any(|tag| title.matches(tag).count() > MOST_TAGS)
+    {
+        let message = format!("only the first {MOST_TAGS} [P] tags of a title are read; keep one");
+        warnings.push(Note::at(task.line, message));
+    }
+}
+
+/// What follows "depends on" in the title, in an `Independent:` field or at the start of a line.
+fn lists_in_sentences<'a>(
+    doc: &Document<'a>,
+    entry: &Entry<'a>,
+    fields: &Fields<'a>,
+) -> impl Iterator<Item = &'a str> {
+    let answers = fields.with(Role::Independent).map(|value| value.text);
+    let body = entry.lines(doc)[1..]
+        .iter()
+        .filter(|line| line.is_prose() && !fields.holds(line.number))
+        .filter_map(|line| inline::after_phrase(inline::undecorated(line.text()), "depends on"));
+    answers
+        .chain([entry.head.rest])
+        .filter_map(after_depends)
+        .chain(body)
+}
+
+fn read_field(value: &Value, ids: &TaskIds, task: &mut Task, warnings: &mut Vec<Note>) {
+    if fields::is_nothing(value.text) {
+        return;
+    }
+    let listed = ids.in_list(value.text);
+    // `Dependencies:` may list packages, but "depends on: all of the above" is an order to keep.
+    if listed.is_empty() && value.label.contains(' ') {
+        let message = format!(
+            "this names no task, so task {} runs alone; give ids",
+            task.id
+        );
+        warnings.push(Note::at(value.line, message));
+        task.barrier = Some("its dependencies are not task ids".to_owned());
+    }
+    task.depends_on.extend(listed);
 }
 
 /// What follows "depends on", or a phrase like it, up to the end of its brackets.
 fn after_depends(text: &str) -> Option<&str> {
-    let mut starts = text.char_indices().map(|(at, _)| at);
-    let at_start = |at: usize| {
-        DEPENDS
-            .iter()
-            .find_map(|&phrase| Some((at, phrase, inline::after_phrase(&text[at..], phrase)?)))
-            .filter(is_about_tasks)
-    };
-    let (at, _, rest) = starts.find_map(at_start)?;
+    let (at, rest) = text
+        .match_indices(['d', 'D', 'b', 'B', 'r', 'R', '('])
+        .find_map(|(at, _)| Some((at, after_opening_phrase(&text[at..])?)))?;
     let negated = inline::words(&text[..at])
         .next_back()
         .is_some_and(|word| is_one_of(word, &["not", "t", "longer", "never"]));
     (!negated).then(|| rest.split(')').next().unwrap_or(rest))
 }
 
+fn after_opening_phrase(text: &str) -> Option<&str> {
+    DEPENDS.iter().find_map(|phrase| {
+        inline::after_phrase(text, phrase).filter(|rest| is_about_tasks(phrase, rest))
+    })
+}
+
 /// "requires 2 approvals" and "(after 3 retries)" are not about tasks.
-fn is_about_tasks(&(_, phrase, rest): &(usize, &str, &str)) -> bool {
+fn is_about_tasks(phrase: &str, rest: &str) -> bool {
     let names_task = id::split(inline::undecorated(rest))
         .is_some_and(|(id, _)| !id.starts_with(char::is_numeric));
     !matches!(phrase, "requires" | "(after")
         || names_task
         || inline::after_phrase(rest, " task").is_some()
-}
-
-/// What a `## Dependencies` section adds: "T012 depends on T010", "T008 blocks T009".
-fn noted(doc: &Document, entries: &[Entry], known: &Known) -> HashMap<String, Vec<String>> {
-    let mut noted: HashMap<String, Vec<String>> = HashMap::new();
-    let after_tasks =
-        |section: &std::ops::Range<usize>| section.start >= entries[entries.len() - 1].end;
-    let section = doc
-        .section("dependencies")
-        .filter(after_tasks)
-        .unwrap_or_default();
-    for line in doc.lines[section]
-        .iter()
-        .filter(|line| line.is_prose() && line.is_item())
-        .take(1000)
-    {
-        let Some((subject, rest)) = id::split(inline::undecorated(line.content)) else {
-            continue;
-        };
-        let (Some(subject), rest) = (known.id(subject), inline::undecorated(rest)) else {
-            continue;
-        };
-        let real = |text| {
-            known
-                .listed(text)
-                .into_iter()
-                .filter(|id| known.id(id).is_some_and(|id| id != subject))
-                .take(100)
-        };
-        if let Some(text) = inline::after_phrase(rest, "depends on ") {
-            noted
-                .entry(subject.to_owned())
-                .or_default()
-                .extend(real(text));
-        } else if let Some(text) = inline::after_phrase(rest, "blocks ") {
-            real(text).for_each(|id| noted.entry(id).or_default().push(subject.to_owned()));
-        }
-    }
-    noted
 }

@@ -16,6 +16,7 @@ const LABELS: &[(Role, &[&str])] = &[
     (Role::Files, &[
         "files", "file", "文件", "涉及文件", "檔案", "ファイル", "파일", "файлы", "файл", "fichiers", "archivos",
         "ficheros", "arquivos", "dateien", "bestanden", "pliki", "dosyalar", "filer",
+        "touches", "also touches", "also modifies", "also edits", "also changes", "also updates",
     ]),
     (Role::Introduces, &["introduces", "produces", "provides", "产出", "提供"]),
     (Role::Consumes, &["consumes", "消费"]),
@@ -85,6 +86,10 @@ impl<'a> Fields<'a> {
 
     pub fn with(&self, role: Role) -> impl Iterator<Item = &Value<'a>> {
         self.0.iter().filter(move |value| value.role == role)
+    }
+
+    pub fn has(&self, role: Role) -> bool {
+        self.with(role).next().is_some()
     }
 
     /// Whether a field holds this line.

@@ -2,7 +2,8 @@
 
 use plankit_markdown::inline::{self, is_one_of};
 
-use super::{fields, names, routes};
+use super::words::{identifiers, is_common, is_compound};
+use super::{fields, routes};
 use crate::path;
 
 /// Words that only say what sort of thing a name is.
@@ -23,56 +24,76 @@ pub(super) fn named(text: &str) -> Vec<String> {
         found.extend(
             [path::name(&path).to_owned(), path]
                 .into_iter()
-                .filter(|name| !names::is_common(path::stem(name)) || name.contains('/')),
+                .filter(|name| !is_common(path::stem(name)) || name.contains('/')),
         );
     }
     for piece in inline::pieces(text) {
-        let mut depth = 0usize;
-        // What stands in brackets is a parameter or a remark, and not the thing itself.
-        let outside = piece
-            .text
-            .split_inclusive(['(', ')', '{', '}'])
-            .filter(|part| {
-                let is_outside = depth == 0;
-                depth = if part.ends_with(['(', '{']) {
-                    depth + 1
-                } else {
-                    depth.saturating_sub(1)
-                };
-                is_outside
-            });
-        let items = outside
-            .flat_map(|part| part.split([',', ';', '、']))
-            .flat_map(|item| item.split(" and "));
-        for item in items.filter(|item| !item.contains('/') || item.contains(" / ")) {
+        let is_whole = piece.is_code || piece.text.len() == text.len();
+        for item in items(piece.text) {
             let item = if piece.is_code {
-                item.split(['=', '<', ':', '-']).next().unwrap_or(item)
+                without_type(item)
             } else {
                 item
             };
-            let words: Vec<&str> = names::identifiers(item)
-                .filter(|word| !is_one_of(word, SORTS))
-                .collect();
-            let is_whole = piece.is_code || piece.text.len() == text.len();
-            let is_name = |word: &&&str| {
-                names::is_compound(word)
-                    || (is_whole
-                        && (words.len() == 1
-                            || (!item.trim().contains(' ') && !names::is_common(word))))
-            };
-            if path::mentions(item).is_empty() {
-                found.extend(words.iter().filter(is_name).map(|word| (*word).to_owned()));
-            }
-            found.extend((is_whole && words.len() > 1).then(|| words.join(" ").to_lowercase()));
-            if piece.is_code
-                && text[piece.at..].len() > piece.text.len()
-                && piece.text.contains('(')
-            {
+            add_names(item, is_whole, &mut found);
+            // What follows a call's brackets is its result.
+            if piece.is_code && piece.text.contains('(') {
                 break;
             }
         }
     }
     found
+}
+
+/// The items of a list. What stands in brackets is a parameter or a remark, and is left out.
+fn items(text: &str) -> impl Iterator<Item = &str> {
+    let mut depth = 0usize;
+    let outside = text
+        .split_inclusive(['(', ')', '{', '}'])
+        .filter(move |part| {
+            let is_outside = depth == 0;
+            depth = if part.ends_with(['(', '{']) {
+                depth + 1
+            } else {
+                depth.saturating_sub(1)
+            };
+            is_outside
+        });
+    outside
+        .flat_map(|part| part.split([',', ';', '、']))
+        .flat_map(|item| item.split(" and "))
+        .filter(|item| !item.contains('/') || item.contains(" / "))
+}
+
+/// `shop::Basket`, of `shop::Basket<T>` or `shop::Basket: Clone`.
+fn without_type(code: &str) -> &str {
+    let end = code
+        .match_indices(['=', '<', ':', '-'])
+        .find(|&(at, mark)| {
+            mark != ":" || !(code[at..].starts_with("::") || code[..at].ends_with(':'))
+        });
+    end.map_or(code, |(at, _)| &code[..at])
+}
+
+/// Adds the names in one item. Plain words count only if it `is_whole`: a span, or all the line.
+fn add_names(item: &str, is_whole: bool, found: &mut Vec<String>) {
+    let words: Vec<&str> = identifiers(item)
+        .filter(|word| !is_one_of(word, SORTS))
+        .collect();
+    if path::mentions(item).is_empty() {
+        let is_qualified = !item.trim().contains(' ');
+        for (number, &word) in (1..).zip(&words) {
+            // In `shop::Basket::total`, the namespace is nobody's in particular.
+            let is_namespace = number < words.len() && word.starts_with(char::is_lowercase);
+            let is_part = is_qualified && !is_namespace && !is_common(word);
+            if is_compound(word) || (is_whole && (words.len() == 1 || is_part)) {
+                found.push(word.to_owned());
+            }
+        }
+    }
+    if is_whole && words.len() > 1 {
+        found.push(words.join(" ").to_lowercase());
+    }
 }
 
 /// Whether a consumes line asks for all the work before it, without naming any.

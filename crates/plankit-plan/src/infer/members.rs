@@ -2,7 +2,7 @@
 
 use plankit_markdown::inline::is_one_of;
 
-use super::names::{identifiers, is_common, is_compound, is_identifier_part};
+use super::words::{identifiers, is_common, is_compound, is_identifier_part};
 
 /// What stands before a quoted name that is being defined.
 const QUOTED_BY: &[&str] = &[
@@ -14,35 +14,77 @@ const QUOTED_BY: &[&str] = &[
     "testid",
 ];
 
+/// The bracket that a line of code stands in, as far as it matters here.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Block {
+    #[default]
+    Other,
+    /// A struct, an enum or a group of Go constants, where each line starts with a member.
+    Members,
+    /// Round brackets, whose names mean nothing outside their function.
+    Parameters,
+}
+
 /// Follows a fence's lines in and out of the blocks that declare members.
 #[derive(Default)]
 pub(super) struct Members {
-    in_block: bool,
+    block: Block,
 }
 
 impl Members {
+    /// Whether the next line stands in a list of parameters.
+    pub fn is_among_parameters(&self) -> bool {
+        self.block == Block::Parameters
+    }
+
     /// The members that the next line of code declares.
-    pub fn of<'t>(&mut self, text: &'t str) -> impl Iterator<Item = &'t str> + use<'t> {
-        self.in_block &= !text.starts_with(['}', ')', '`', '~']);
-        let listed = self
-            .in_block
-            .then(|| identifiers(text).next())
-            .flatten()
-            .filter(|first| text.starts_with(first));
-        self.in_block |= matches!(text, "var (" | "const (")
-            || (text.ends_with('{')
-                && identifiers(text).any(|word| matches!(word, "enum" | "struct")));
-        // `name?: Type`, wherever in the line it stands.
-        let marks = text
-            .match_indices('?')
-            .filter(|(at, _)| text[at + 1..].starts_with(':'));
-        let optional =
-            marks.filter_map(|(at, _)| text[..at].rsplit(|c: char| !is_identifier_part(c)).next());
-        listed
-            .into_iter()
-            .chain(optional)
-            .chain(quoted(text))
-            .filter(|name| is_compound(name) && !is_common(name))
+    pub fn read<'t>(&mut self, text: &'t str) -> Vec<&'t str> {
+        if text.starts_with(['}', ')']) {
+            self.block = Block::Other;
+        }
+        let mut names = Vec::new();
+        if self.block == Block::Members {
+            names.extend(
+                identifiers(text)
+                    .next()
+                    .filter(|first| text.starts_with(first)),
+            );
+        }
+        if self.block != Block::Parameters && text.contains('?') {
+            add_optional_fields(text, &mut names);
+        }
+        names.extend(quoted(text));
+        names.retain(|name| is_compound(name) && !is_common(name));
+        self.block = self.block_after(text);
+        names
+    }
+
+    fn block_after(&self, text: &str) -> Block {
+        match text.bytes().next_back() {
+            Some(b'(') if matches!(text, "var (" | "const (") => Block::Members,
+            Some(b'{') if identifiers(text).any(|word| matches!(word, "enum" | "struct")) => {
+                Block::Members
+            }
+            _ if self.block == Block::Members => Block::Members,
+            Some(b'(') => Block::Parameters,
+            Some(b',') => self.block,
+            _ => Block::Other,
+        }
+    }
+}
+
+/// Each `name?: Type` of a line, unless it is a parameter.
+fn add_optional_fields<'t>(text: &'t str, names: &mut Vec<&'t str>) {
+    let mut open = Vec::new();
+    for (at, byte) in text.bytes().enumerate() {
+        match byte {
+            b'(' | b'{' => open.push(byte),
+            b')' | b'}' => drop(open.pop()),
+            b'?' if text[at..].starts_with("?:") && open.last() != Some(&b'(') => {
+                names.extend(text[..at].rsplit(|c: char| !is_identifier_part(c)).next());
+            }
+            _ => {}
+        }
     }
 }
 

@@ -1,23 +1,38 @@
 //! What each task writes, and what it must wait for.
+//!
+//! `files` reads the paths. `declared`, `waves` and `remarks` read the order that the plan states.
+//! `links` infers the rest: it matches `uses` to `providers`, and adds the `clashes`.
 
+mod access;
+mod announcements;
+mod clashes;
 mod declared;
 mod fields;
 mod files;
 mod interfaces;
 mod links;
+mod manifests;
 mod members;
+mod modules;
 mod names;
+mod providers;
 mod references;
 mod remarks;
 mod routes;
+mod uses;
+mod waves;
+mod words;
 
 use plankit_markdown::{Document, Note};
 
 use crate::Plan;
 use crate::dialect::Dialect;
 use crate::read::{Depth, Entry};
-pub(crate) use declared::{Claim, claims};
+pub(crate) use declared::{Independence, claims};
 use fields::Fields;
+pub(crate) use manifests::Manifest;
+use references::TaskIds;
+use remarks::Remarks;
 
 /// Fills in each task's files and dependencies, and at full depth its links.
 pub(crate) fn read(
@@ -35,10 +50,26 @@ pub(crate) fn read(
         .iter()
         .map(|entry| Fields::of(entry.lines(doc)))
         .collect();
-    let files = files::read(doc, dialect, entries, &fields, plan, warnings)?;
-    let known = declared::read(doc, dialect, entries, &fields, plan, warnings)?;
-    if depth == Depth::Inferred {
-        links::read(doc, entries, &fields, &files, &known, plan, warnings)?;
+    let mentioned = files::read(doc, dialect, entries, &fields, plan, warnings)?;
+    let ids = TaskIds::of(plan);
+    let mut remarks = Remarks::around_tasks(doc, entries, &ids);
+    for (task, earlier) in remarks.declared.iter().enumerate() {
+        let earlier = earlier.iter().map(|&other| plan.tasks[other].id.clone());
+        plan.tasks[task].depends_on = earlier.collect();
     }
-    known.check()
+    declared::read(doc, dialect, entries, &fields, &ids, plan, warnings)?;
+    waves::read(doc, &ids, plan, warnings)?;
+    if depth == Depth::Inferred {
+        remarks.read_tasks(doc, entries);
+        let evidence = links::Evidence {
+            doc,
+            entries,
+            fields: &fields,
+            mentioned: &mentioned,
+            orders: &remarks.in_passing,
+            ids: &ids,
+        };
+        links::read(&evidence, plan, warnings)?;
+    }
+    ids.check()
 }

@@ -1,350 +1,452 @@
-//! The symbols and modules that a line defines or uses, in any of the usual languages.
+//! The symbol that a line of code defines, by a table with a row for each language.
 
-use plankit_markdown::inline::{self, is_one_of};
+use plankit_markdown::inline::is_one_of;
 
-use super::routes;
-use crate::{LinkKind, path};
+use super::words::{identifiers, is_common, is_compound};
 
-/// The word before a name that is being defined.
-#[rustfmt::skip]
-const DEFINERS: &[&str] = &[
-    "function", "fn", "def", "func", "fun", "class", "struct", "enum", "trait", "interface", "type", "record", "protocol",
-    "const", "static", "var", "let", "val", "COLUMN", "EXISTS",
-];
-const EXPORTS: &[&str] = &["export", "pub", "public", "internal", "protected"];
-const IMPORTS: &[&str] = &[
-    "import", "from", "use", "using", "mod", "require", "include",
-];
-#[rustfmt::skip]
-const INTRODUCING: &[&str] = &[
-    "add", "adds", "create", "creates", "define", "defines", "implement", "implements", "introduce", "introduces",
-    "export", "exports", "expose", "exposes", "new", "extract", "declare",
-];
-
-/// Names that say nothing about where they come from, in lower case and in order.
-#[rustfmt::skip]
-const COMMON: &[&str] = &[
-    "action", "aftereach", "array", "assert", "async", "await", "beforeeach", "boolean", "buffer", "build", "callback",
-    "children", "class", "classname", "clone", "close", "common", "config", "console", "const", "constructor", "content",
-    "context", "create", "data", "date", "debug", "default", "delete", "describe", "dispose", "equals", "error", "event",
-    "execute", "expect", "expected", "export", "false", "file", "filename", "filepath", "filter", "format", "from",
-    "function", "gethashcode", "handle", "handler", "hashcode", "helpers", "import", "index", "init", "input", "item", "items",
-    "json", "length", "list", "load", "logger", "main", "message", "model", "models", "module", "name", "none", "null", "number",
-    "object", "onchange", "onclick", "onclose", "open", "option", "options", "output", "params", "parse", "path", "process",
-    "program", "promise", "props", "read", "remove", "render", "request", "require", "reset", "response", "result",
-    "results", "return", "router", "save", "self", "send", "server", "setup", "start", "state", "static", "status", "stop",
-    "string", "super", "switch", "task", "teardown", "test", "tests", "text", "this", "tostring", "true", "type", "types",
-    "update", "useeffect", "usestate", "utils", "validate", "value", "values", "void", "while", "write",
-];
-
-/// How firmly a line defines a name.
+/// How sure it is that a task is the source of a name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Firmness {
+pub(super) enum Certainty {
     /// A member or a constant: the line may as well be using it.
-    Loose,
+    Possible,
     /// A sentence says that it is added, though perhaps only to another place.
-    Stated,
-    Firm,
+    Announced,
+    /// Code defines it, though it may only be showing a change to what is there.
+    Defined,
+    /// The task lists it among what it creates or introduces.
+    Listed,
 }
 
-/// Words of code. Dots, hyphens and slashes divide them.
-pub(super) fn identifiers(text: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
-    // Every line of code passes through here, and bytes are split in half the time of characters.
-    let words = text
-        .as_bytes()
-        .split(|&byte| !is_identifier_part(byte.into()))
-        .filter(|word| !word.is_empty());
-    words.map(move |word| &text[inline::offset(text, word)..][..word.len()])
+type Definition<'t> = (&'t str, Certainty);
+
+/// How one language, or a family of them, writes a definition.
+pub(super) struct Language {
+    /// What may follow the backticks of its fence.
+    tags: &'static [&'static str],
+    /// Words that offer a definition to other files.
+    exports: &'static [&'static str],
+    /// Words that may stand before a keyword, and say nothing of use here.
+    modifiers: &'static [&'static str],
+    /// Keywords before the name of a function or a type.
+    keywords: &'static [&'static str],
+    /// Keywords before the name of a variable or a constant.
+    variables: &'static [&'static str],
+    /// Reads the definitions that have no keyword.
+    other_form: for<'t> fn(&Statement<'t>) -> Option<Definition<'t>>,
 }
 
-pub(super) fn is_identifier_part(c: char) -> bool {
-    c.is_ascii_alphanumeric() || c == '_'
-}
+const LANGUAGES: &[Language] = &[
+    Language {
+        tags: &["typescript", "ts", "tsx", "javascript", "js", "jsx", "mjs"],
+        exports: &["export"],
+        modifiers: &["default", "async", "declare", "abstract"],
+        keywords: &["function", "class", "interface", "type", "enum"],
+        variables: &["const", "let", "var"],
+        other_form: public_member,
+    },
+    Language {
+        tags: &["python", "py"],
+        exports: &[],
+        modifiers: &["async"],
+        keywords: &["def", "class", "type"],
+        variables: &[],
+        other_form: model_column,
+    },
+    Language {
+        tags: &["rust", "rs"],
+        exports: &["pub"],
+        modifiers: &["async", "unsafe", "extern", "mut"],
+        keywords: &["fn", "struct", "enum", "trait", "type"],
+        variables: &["const", "static"],
+        other_form: public_field,
+    },
+    Language {
+        tags: &["go", "golang"],
+        exports: &[],
+        modifiers: &[],
+        keywords: &["func", "type"],
+        variables: &["const", "var"],
+        other_form: method_with_receiver,
+    },
+    Language {
+        tags: &["csharp", "cs", "java"],
+        exports: &["public", "internal", "protected"],
+        modifiers: &[
+            "private", "static", "final", "sealed", "abstract", "partial", "readonly",
+        ],
+        keywords: &["class", "interface", "record", "struct", "enum"],
+        variables: &[],
+        other_form: public_member,
+    },
+    Language {
+        tags: &["kotlin", "kt", "swift", "scala"],
+        exports: &["public", "internal", "protected"],
+        modifiers: &[
+            "private", "static", "final", "sealed", "abstract", "open", "data", "case", "suspend",
+            "override", "mutating",
+        ],
+        keywords: &[
+            "fun",
+            "func",
+            "def",
+            "class",
+            "struct",
+            "enum",
+            "interface",
+            "protocol",
+            "trait",
+        ],
+        variables: &["const", "val", "let", "var"],
+        other_form: no_other_form,
+    },
+    Language {
+        tags: &["php"],
+        exports: &["public", "protected"],
+        modifiers: &["private", "static", "final", "abstract", "readonly"],
+        keywords: &["function", "class", "interface", "trait", "enum"],
+        variables: &["const"],
+        other_form: no_other_form,
+    },
+    Language {
+        tags: &["protobuf", "proto", "prisma"],
+        exports: &[],
+        modifiers: &[],
+        keywords: &["enum"],
+        variables: &[],
+        other_form: schema_block,
+    },
+    Language {
+        tags: &["sql"],
+        exports: &[],
+        modifiers: &[],
+        keywords: &[],
+        variables: &[],
+        other_form: sql_definition,
+    },
+];
 
-pub(super) fn is_common(name: &str) -> bool {
-    name.starts_with("__") || inline::is_in_sorted(name, COMMON)
-}
-
-/// Whether a name is made of several words, as no English word is: `parseFilter`, `MAX_AGE`.
-pub(super) fn is_compound(name: &str) -> bool {
-    let has_hump = name
-        .as_bytes()
-        .windows(2)
-        .any(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase());
-    name.len() >= 5 && (has_hump || name.trim_matches('_').contains('_'))
-}
-
-/// The symbol that a line of code defines.
-pub(super) fn defined_in_code(text: &str, depth: u16) -> Option<(&str, Firmness)> {
-    let text = inline::prefix(text, 200);
-    let first = identifiers(text)
-        .next()
-        .filter(|first| text.starts_with(first) && !IMPORTS.contains(first))?;
-    if first.eq_ignore_ascii_case("create") || first.eq_ignore_ascii_case("drop") {
-        return created_in_sql(text)
-            .filter(|name| !is_common(name))
-            .map(|name| (name, Firmness::Firm));
-    }
-    let is_open = depth == 0 || EXPORTS.contains(&first);
-    // Go puts the receiver between `func` and the name.
-    let receiver = text
-        .strip_prefix("func (")
-        .and_then(|rest| rest.split_once(')'))
-        .map(|(_, rest)| rest);
-    let signature = text.strip_prefix("pub(crate)").or(receiver).unwrap_or(text);
-    let end = signature
-        .find(['(', '=', ':', '{', '<', ';', '?', ',', '.', '"', '\''])
-        .unwrap_or(signature.len());
-    let (words, after) = (
-        identifiers(&signature[..end]).collect::<Vec<_>>(),
-        &signature[end..],
-    );
-    // The last word defines nothing: Go writes `type Invoice struct`.
-    let keyword = words
+/// The language that a fence's opening line names, or else all of them.
+pub(super) fn languages_of(fence: &str) -> &'static [Language] {
+    let tag = identifiers(fence).next().unwrap_or_default();
+    LANGUAGES
         .iter()
-        .take(words.len().saturating_sub(1).min(5))
-        .rposition(|word| DEFINERS.contains(word));
-    // C# and Java put a type, which may hold brackets of its own, before a method's name.
-    let method = || identifiers(text.split(['(', '{', '=', ';']).next()?).next_back();
-    let (name, firmness) = match keyword.map(|at| (words[at], words[at + 1])) {
-        Some(("static" | "const", _)) if first == "public" || first == "internal" => {
-            (method()?, Firmness::Firm)
-        }
-        Some(("const" | "var" | "let" | "val" | "static", name)) if !EXPORTS.contains(&first) => {
-            let is_exported = name.starts_with(char::is_uppercase) && is_compound(name);
-            let is_constant =
-                is_open && name.len() >= 3 && (is_exported || !name.contains(char::is_lowercase));
-            let is_function = is_open && after.contains("=>") && is_compound(name);
-            return (is_constant || is_function).then_some((name, Firmness::Loose));
-        }
-        // Fences hold prose too: "the class that reads it".
-        Some((_, name))
-            if !name.contains(['_'])
-                && !name.contains(char::is_uppercase)
-                && words.last() != Some(&name) =>
-        {
+        .find(|language| is_one_of(tag, language.tags))
+        .map_or(LANGUAGES, std::slice::from_ref)
+}
+
+/// Whether some language writes this word before a name that it defines.
+pub(super) fn is_keyword(word: &str) -> bool {
+    LANGUAGES
+        .iter()
+        .any(|language| language.keywords.contains(&word) || language.variables.contains(&word))
+}
+
+/// The symbol that a line of code defines in one of `languages`.
+pub(super) fn defined<'t>(
+    text: &'t str,
+    is_top_level: bool,
+    languages: &[Language],
+) -> Option<Definition<'t>> {
+    let statement = Statement::parse(text, is_top_level)?;
+    let (name, certainty) = languages
+        .iter()
+        .find_map(|language| language.after_keyword(&statement))
+        .or_else(|| {
+            languages
+                .iter()
+                .find_map(|row| (row.other_form)(&statement))
+        })
+        // Any language may hold SQL in a string.
+        .or_else(|| sql_definition(&statement))
+        .or_else(|| plain_member(&statement))?;
+    let shortest = if certainty == Certainty::Possible {
+        3
+    } else {
+        4
+    };
+    (name.len() >= shortest && !is_common(name)).then_some((name, certainty))
+}
+
+/// A line of code that starts with a word, cut at its first punctuation.
+struct Statement<'t> {
+    text: &'t str,
+    first: &'t str,
+    /// `export function parse`, of `export function parse(text) {`.
+    head: &'t str,
+    /// `(text) {`.
+    tail: &'t str,
+    is_top_level: bool,
+}
+
+impl<'t> Statement<'t> {
+    fn parse(text: &'t str, is_top_level: bool) -> Option<Self> {
+        if !text.starts_with(super::words::is_identifier_part) {
             return None;
         }
-        Some((_, name)) => (
-            name,
-            if is_open || is_compound(name) {
-                Firmness::Firm
-            } else {
-                return None;
-            },
-        ),
-        None if matches!(first, "message" | "service" | "model" | "rpc")
-            && words.len() == 2
-            && after.starts_with(['{', '(']) =>
-        {
-            (words[1], Firmness::Firm)
-        }
-        None if first == "pub" && after.starts_with(':') => {
-            return words
-                .last()
-                .filter(|name| is_compound(name))
-                .map(|&name| (name, Firmness::Loose));
-        }
-        None if receiver.is_some() => (*words.first()?, Firmness::Firm),
-        None if EXPORTS.contains(&first) && first != "export" => (method()?, Firmness::Firm),
-        None => {
-            let name = *words
-                .last()
-                .filter(|_| words.len() == 1 || matches!(first, "async" | "readonly"))?;
-            let has_body = after.starts_with('(')
-                && (after.contains("):")
-                    || (after.ends_with(") {") && !after.contains("function")));
-            let is_field =
-                after.starts_with("?:") || (after.starts_with(':') && !after.starts_with("::"));
-            let is_constant =
-                is_open && after.starts_with('=') && !name.contains(char::is_lowercase);
-            let is_column = after.starts_with('=')
-                && ["Field(", "Column(", "ForeignKey("]
-                    .iter()
-                    .any(|call| after.contains(call));
-            return (is_compound(name)
-                && (has_body || is_field || is_constant || is_column)
-                && !is_common(name))
-            .then_some((name, Firmness::Loose));
-        }
-    };
-    (name.len() >= 4 && !is_common(name)).then_some((name, firmness))
-}
-
-/// What `CREATE OR REPLACE VIEW reports.daily AS` creates, without its schema.
-fn created_in_sql(text: &str) -> Option<&str> {
-    let is_sort =
-        |word: &&str| is_one_of(word, &["table", "view", "function", "procedure", "type"]);
-    let mut words = text.split([' ', '(', ';']).filter(|word| !word.is_empty());
-    words
-        .next()
-        .filter(|first| first.eq_ignore_ascii_case("create"))?;
-    words.by_ref().take(4).find(is_sort)?;
-    identifiers(words.find(|word| !is_one_of(word, &["if", "not", "exists"]))?).next_back()
-}
-
-/// What a sentence says that it adds: "Add `parseFilter` and `GET /filters`".
-pub(super) fn defined_in_prose(text: &str) -> Vec<(LinkKind, String)> {
-    let (mut found, mut introducing, mut renaming) = (Vec::new(), false, false);
-    for piece in inline::pieces(text) {
-        if piece.is_code {
-            let name = identifiers(piece.text.split('(').next().unwrap_or_default())
-                .find(|word| !DEFINERS.contains(word));
-            let name = name.filter(|_| {
-                introducing && !piece.text.contains('/') && path::mentions(piece.text).is_empty()
-            });
-            let is_type = |name: &str| name.len() >= 4 && name.starts_with(char::is_uppercase);
-            let is_name = |name: &&str| {
-                !is_common(name) && (is_compound(name) || is_type(name) || piece.text.contains('('))
-            };
-            found.extend(
-                name.filter(is_name)
-                    .map(|name| (LinkKind::Symbol, name.to_owned())),
-            );
+        let first = identifiers(text).next()?;
+        let start = if text.starts_with("pub(") {
+            text.find(')')? + 1
         } else {
-            let route = piece
-                .text
-                .match_indices('/')
-                .find(|(at, _)| piece.text[..*at].ends_with(' '));
-            let before_route = route.map_or(piece.text, |(at, _)| &piece.text[..at]);
-            for word in inline::words(before_route) {
-                const USING: &[&str] = &[
-                    "test", "tests", "for", "using", "from", "via", "call", "calls", "that", "to",
-                    "of", "on", "in",
-                ];
-                // "…once Task 5 exports `x`" tells of another task's work.
-                if word == "Task" {
-                    return found;
-                }
-                renaming |= is_one_of(word, &["rename", "migrate"]);
-                let names_anew = is_one_of(word, INTRODUCING) || (renaming && word == "to");
-                introducing = names_anew || (introducing && !is_one_of(word, USING));
+            0
+        };
+        let rest = &text[start..];
+        let end = rest.bytes().position(ends_head).unwrap_or(rest.len());
+        let (head, tail) = rest.split_at(end);
+        Some(Self {
+            text,
+            first,
+            head,
+            tail,
+            is_top_level,
+        })
+    }
+
+    fn last_word(&self) -> Option<&'t str> {
+        identifiers(self.head).next_back()
+    }
+
+    fn is_one_word(&self) -> bool {
+        self.head.trim_end() == self.first
+    }
+}
+
+fn ends_head(byte: u8) -> bool {
+    matches!(
+        byte,
+        b'(' | b'=' | b':' | b'{' | b'<' | b';' | b'?' | b',' | b'.' | b'"' | b'\''
+    )
+}
+
+/// What the keywords so far say that the next other word is.
+#[derive(Clone, Copy)]
+enum Expected {
+    Nothing,
+    FunctionOrType,
+    Variable,
+}
+
+impl Language {
+    fn after_keyword<'t>(&self, statement: &Statement<'t>) -> Option<Definition<'t>> {
+        if statement.is_one_word() {
+            return None;
+        }
+        let is_exported = self.exports.contains(&statement.first);
+        let mut expected = Expected::Nothing;
+        for word in identifiers(statement.head) {
+            if self.keywords.contains(&word) {
+                expected = Expected::FunctionOrType;
+            } else if self.variables.contains(&word) {
+                expected = Expected::Variable;
+            } else if !self.exports.contains(&word) && !self.modifiers.contains(&word) {
+                return match expected {
+                    Expected::Nothing => None,
+                    Expected::Variable if !is_exported => shared_variable(word, statement),
+                    _ => visible_symbol(word, is_exported, statement),
+                };
             }
         }
-        if introducing {
-            found.extend(routes::endpoints(piece.text).map(|route| (LinkKind::Endpoint, route)));
-        }
+        None
     }
-    found
 }
 
-/// The modules that a line of code imports.
-pub(super) fn imported(text: &str) -> Vec<&str> {
-    let first = identifiers(text)
-        .find(|word| *word != "pub")
-        .unwrap_or_default();
-    // Go lists its imports as bare strings.
-    let is_bare =
-        text.starts_with('"') && text.ends_with('"') && text.contains('/') && !text.contains(' ');
-    let is_inline = || {
-        (text.contains('"') || text.contains('\''))
-            && ["require(", "import(", " from '", " from \""]
-                .iter()
-                .any(|mark| text.contains(mark))
+fn visible_symbol<'t>(
+    name: &'t str,
+    is_exported: bool,
+    statement: &Statement<'t>,
+) -> Option<Definition<'t>> {
+    // Fences hold prose too: "class that reads it".
+    let is_prose =
+        name.bytes().all(|byte| byte.is_ascii_lowercase()) && statement.last_word() != Some(name);
+    let is_visible = is_exported || statement.is_top_level || is_compound(name);
+    (is_visible && !is_prose).then_some((name, Certainty::Defined))
+}
+
+/// A variable that is not exported counts only if it looks like a constant or a function.
+fn shared_variable<'t>(name: &'t str, statement: &Statement<'t>) -> Option<Definition<'t>> {
+    let is_capitalised = name.starts_with(char::is_uppercase);
+    let is_shared = !name.contains(char::is_lowercase)
+        || (is_compound(name) && (is_capitalised || statement.tail.contains("=>")));
+    (statement.is_top_level && is_shared).then_some((name, Certainty::Possible))
+}
+
+fn no_other_form<'t>(_: &Statement<'t>) -> Option<Definition<'t>> {
+    None
+}
+
+/// `public Task<List<Order>> FindOrders(int id)`, where a type may stand before the name.
+fn public_member<'t>(statement: &Statement<'t>) -> Option<Definition<'t>> {
+    if !matches!(statement.first, "public" | "internal" | "protected") {
+        return None;
+    }
+    let signature = statement.text.split(['(', '{', '=', ';', ':']).next()?;
+    let name = identifiers(signature).next_back()?;
+    (name != statement.first).then_some((name, Certainty::Defined))
+}
+
+/// `archived_at = models.DateTimeField()`
+fn model_column<'t>(statement: &Statement<'t>) -> Option<Definition<'t>> {
+    const CALLS: [&str; 3] = ["Field(", "Column(", "ForeignKey("];
+    let is_column = statement.tail.starts_with('=')
+        && statement.is_one_word()
+        && is_compound(statement.first)
+        && CALLS.iter().any(|call| statement.tail.contains(call));
+    is_column.then_some((statement.first, Certainty::Possible))
+}
+
+/// `pub no_cache: bool,`
+fn public_field<'t>(statement: &Statement<'t>) -> Option<Definition<'t>> {
+    if statement.first != "pub" || !statement.tail.starts_with(':') {
+        return None;
+    }
+    let name = statement.last_word()?;
+    is_compound(name).then_some((name, Certainty::Possible))
+}
+
+/// `func (s *Store) LoadUser(id int)`
+fn method_with_receiver<'t>(statement: &Statement<'t>) -> Option<Definition<'t>> {
+    let (_, rest) = statement.text.strip_prefix("func (")?.split_once(')')?;
+    Some((identifiers(rest).next()?, Certainty::Defined))
+}
+
+/// `message LoanRequest {`
+fn schema_block<'t>(statement: &Statement<'t>) -> Option<Definition<'t>> {
+    let is_block = matches!(statement.first, "message" | "service" | "model" | "rpc")
+        && statement.tail.starts_with(['{', '('])
+        && identifiers(statement.head).count() == 2;
+    is_block.then(|| Some((statement.last_word()?, Certainty::Defined)))?
+}
+
+/// `CREATE OR REPLACE VIEW reports.daily AS`, or `ALTER TABLE loans ADD COLUMN due_at`.
+fn sql_definition<'t>(statement: &Statement<'t>) -> Option<Definition<'t>> {
+    let sorts: &[&str] = if statement.first.eq_ignore_ascii_case("create") {
+        &["table", "view", "function", "procedure", "type"]
+    } else if matches!(statement.first, "ALTER" | "ADD") && statement.text.contains("ADD COLUMN") {
+        &["column"]
+    } else {
+        return None;
     };
-    if !IMPORTS.contains(&first) && !is_bare && !is_inline() {
-        return Vec::new();
+    let mut words = statement
+        .text
+        .split([' ', '(', ';'])
+        .filter(|word| !word.is_empty());
+    words.by_ref().take(5).find(|word| is_one_of(word, sorts))?;
+    let qualified = words.find(|word| !is_one_of(word, &["if", "not", "exists"]))?;
+    Some((identifiers(qualified).next_back()?, Certainty::Defined))
+}
+
+/// A method, a field or a constant with no keyword, as many languages write them.
+fn plain_member<'t>(statement: &Statement<'t>) -> Option<Definition<'t>> {
+    if !statement.is_one_word() && !matches!(statement.first, "async" | "readonly") {
+        return None;
     }
-    match text.rsplit(['"', '\'']).nth(1) {
-        Some(module) if path::stem(module) == "index" => {
-            module.rsplit('/').skip(1).take(1).collect()
-        }
-        Some(module) => vec![path::stem(module)],
-        None => identifiers(text)
-            .filter(|word| !IMPORTS.contains(word))
-            .collect(),
-    }
-}
-
-/// The name by which a file is imported.
-pub(super) fn modules(file: &str) -> impl Iterator<Item = &str> {
-    let stem = path::stem(file);
-    let is_entry = matches!(stem, "index" | "mod" | "__init__");
-    let folder = file
-        .rsplit('/')
-        .nth(1)
-        .filter(|_| is_entry || file.ends_with(".go"));
-    [(!is_entry).then_some(stem), folder]
-        .into_iter()
-        .flatten()
-        .filter(move |_| !only_describes(file))
-}
-
-/// Whether a file is a document, a spec or a test named as one. A helper in a folder of tests is code like any other.
-pub(super) fn only_describes(file: &str) -> bool {
-    let name = path::name(file).to_ascii_lowercase();
-    [".md", ".mdx", ".txt", ".rst", ".yml", ".yaml"]
-        .iter()
-        .any(|end| name.ends_with(end))
-        || ["test_", "openapi", "swagger"]
-            .iter()
-            .any(|start| name.starts_with(start))
-        || [".test.", ".spec.", "_test.", "_spec."]
-            .iter()
-            .any(|mark| name.contains(mark))
-}
-
-/// The module that a test file is named after.
-pub(super) fn tested_module(file: &str) -> Option<&str> {
-    let (name, stem) = (path::name(file), path::stem(file));
-    let suffixed = ["_test", "_tests", "_spec", "Tests", "Test"]
-        .iter()
-        .find_map(|suffix| stem.strip_suffix(suffix));
-    let is_marked = name.contains(".test.")
-        || name.contains(".spec.")
-        || file
-            .split('/')
-            .any(|part| matches!(part, "tests" | "test" | "__tests__"));
-    suffixed
-        .or(stem.strip_prefix("test_"))
-        .or(is_marked.then_some(stem))
+    let name = statement.last_word().filter(|name| is_compound(name))?;
+    let tail = statement.tail;
+    let is_member = match tail.bytes().next()? {
+        b'(' => tail.contains("):") || (tail.ends_with(") {") && !tail.contains("function")),
+        b'?' => tail.starts_with("?:"),
+        b':' => !tail.starts_with("::"),
+        b'=' => statement.is_top_level && !name.contains(char::is_lowercase),
+        _ => false,
+    };
+    is_member.then_some((name, Certainty::Possible))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    #[test]
-    fn the_common_names_are_in_order() {
-        assert!(COMMON.is_sorted());
+    /// The line defines `name` in its own language, and in a fence that names none.
+    #[track_caller]
+    fn defines(tag: &str, line: &str, name: &str) {
+        assert_eq!(languages_of(tag).len(), 1);
+        for languages in [languages_of(tag), LANGUAGES] {
+            let found = defined(line, true, languages);
+            assert_eq!(found.map(|(name, _)| name), Some(name));
+        }
     }
 
     #[test]
-    fn definitions_are_found_in_the_usual_languages() {
-        for (line, name) in [
-            (
-                "export async function parseFilter(text: string) {",
-                "parseFilter",
-            ),
-            ("export const MAX_AGE = 3", "MAX_AGE"),
-            ("def tokenize(text):", "tokenize"),
-            ("class Basket(Base):", "Basket"),
-            ("pub(crate) fn read_header(bytes: &[u8]) {", "read_header"),
-            ("pub const fn empty_set() -> Self {", "empty_set"),
-            ("func (s *Store) LoadUser(id int) error {", "LoadUser"),
-            (
-                "create or replace materialized view reports.daily_revenue as",
-                "daily_revenue",
-            ),
-            ("message LoanRequest {", "LoanRequest"),
-            ("type Invoice struct {", "Invoice"),
-            ("type Loader interface {", "Loader"),
-            (
-                "public static async Task<List<Order>> FindOrders(int id)",
-                "FindOrders",
-            ),
-            ("public final class InvoiceWriter {", "InvoiceWriter"),
-            (
-                "CREATE TABLE IF NOT EXISTS order_archive (",
-                "order_archive",
-            ),
-        ] {
-            assert_eq!(
-                defined_in_code(line, 0),
-                Some((name, Firmness::Firm)),
-                "{line}"
-            );
-        }
+    fn typescript() {
+        defines(
+            "ts",
+            "export async function parseFilter(text) {",
+            "parseFilter",
+        );
+        defines("ts", "export const MAX_AGE = 3", "MAX_AGE");
+        defines("ts", "const toCents = (sum) => sum * 100", "toCents");
+        defines("ts", "async loadShelf(id: string): Shelf {", "loadShelf");
+    }
+
+    #[test]
+    fn python() {
+        defines("py", "def tokenize(text):", "tokenize");
+        defines("py", "class Basket(Base):", "Basket");
+        defines("py", "due_at = models.DateField()", "due_at");
+    }
+
+    #[test]
+    fn rust() {
+        defines(
+            "rust",
+            "pub(crate) fn read_header(bytes: &[u8]) {",
+            "read_header",
+        );
+        defines("rust", "pub const fn empty_set() -> Self {", "empty_set");
+        defines("rust", "pub no_cache: bool,", "no_cache");
+    }
+
+    #[test]
+    fn go() {
+        defines("go", "func (s *Store) LoadUser(id int) error {", "LoadUser");
+        defines("go", "type Invoice struct {", "Invoice");
+        defines("go", "type Loader interface {", "Loader");
+    }
+
+    #[test]
+    fn csharp_and_java() {
+        defines(
+            "cs",
+            "public static Task<List<Order>> FindOrders(int id)",
+            "FindOrders",
+        );
+        defines(
+            "java",
+            "public final class InvoiceWriter {",
+            "InvoiceWriter",
+        );
+    }
+
+    #[test]
+    fn kotlin_swift_and_scala() {
+        defines("kotlin", "data class Shelf(val id: Int)", "Shelf");
+        defines("swift", "public protocol Lender {", "Lender");
+        defines("scala", "case class Fine(cents: Int)", "Fine");
+    }
+
+    #[test]
+    fn php() {
+        defines("php", "public static function findLoan($id)", "findLoan");
+    }
+
+    #[test]
+    fn protobuf_and_prisma() {
+        defines("proto", "message LoanRequest {", "LoanRequest");
+        defines("prisma", "model SavedSearch {", "SavedSearch");
+    }
+
+    #[test]
+    fn sql() {
+        defines(
+            "sql",
+            "CREATE TABLE IF NOT EXISTS order_archive (",
+            "order_archive",
+        );
+        defines(
+            "sql",
+            "create or replace materialized view reports.daily as",
+            "daily",
+        );
+        defines("sql", "ALTER TABLE loans ADD COLUMN due_at DATE;", "due_at");
     }
 
     #[test]
@@ -356,8 +458,9 @@ mod tests {
             "ALTER TABLE order_archive ADD note TEXT",
             "import type { Thing } from 'x'",
             "// class Basket",
+            "class that reads it",
         ] {
-            assert_eq!(defined_in_code(line, 0), None, "{line}");
+            assert_eq!(defined(line, true, LANGUAGES), None, "{line}");
         }
     }
 }

@@ -1,8 +1,8 @@
 //! References to tasks in running text: `T003`, `Tasks 1–4 and 7`.
 
 use std::cell::Cell;
-use std::collections::{HashMap, HashSet};
 
+use foldhash::{HashMap, HashSet};
 use plankit_markdown::Note;
 use plankit_markdown::inline::{self, is_one_of};
 
@@ -13,57 +13,48 @@ use crate::id::{self, Id};
 /// Ranges let a short plan declare a dependency for every pair of tasks.
 const MOST_DEPENDENCIES: usize = 500_000;
 
+#[rustfmt::skip]
 const TASK: &[&str] = &[
-    "task",
-    "tasks",
-    "任务",
-    "タスク",
-    "tarea",
-    "tareas",
-    "tâche",
-    "aufgabe",
-    "задача",
+    "task", "tasks", "任务", "タスク", "tarea", "tareas", "tâche", "aufgabe", "задача",
 ];
 /// What follows one of these is a remark, and not a dependency.
 #[rustfmt::skip]
 const REMARKS: &[&str] = &[
-    "alongside", "beside", "parallel", "concurrently", "independent", "independently", "blocks", "unblocks",
-    "before", "not", "unlike", "can", "may",
+    "alongside", "beside", "parallel", "concurrently", "independent", "independently", "blocks",
+    "unblocks", "before", "not", "unlike", "can", "may",
 ];
 
 pub(super) fn check_total(dependencies: usize) -> Result<(), Note> {
-    let message =
-        "more dependencies than the limit of 500,000 for a plan; name only the direct ones";
     if dependencies > MOST_DEPENDENCIES {
-        Err(Note::new(message))
-    } else {
-        Ok(())
+        return Err(Note::new(
+            "more dependencies than the limit of 500,000 for a plan; name only the direct ones",
+        ));
     }
+    Ok(())
 }
 
 /// The plan's ids, for reading references to them.
-pub(super) struct Known {
+pub(super) struct TaskIds {
     ids: Vec<String>,
     /// By number, so that `T1` finds `T001`.
-    positions: HashMap<Id, usize>,
+    places: HashMap<Id, usize>,
     prefixes: HashSet<String>,
-    /// How many references ranges and pairs of lists have stood for. One short line can hold thousands.
+    /// How many references ranges and pairs of lists have stood for. One short line can hold
+    /// thousands.
     spent: Cell<usize>,
 }
 
-impl Known {
+impl TaskIds {
     pub fn of(plan: &Plan) -> Self {
         let ids: Vec<String> = plan.tasks.iter().map(|task| task.id.clone()).collect();
-        let positions: HashMap<Id, usize> = ids
-            .iter()
-            .enumerate()
-            .rev()
-            .map(|(at, id)| (Id::parse(id), at))
-            .collect();
+        let mut places = HashMap::default();
+        for (place, id) in ids.iter().enumerate() {
+            places.entry(Id::parse(id)).or_insert(place);
+        }
         Self {
-            prefixes: positions.keys().map(|id| id.prefix.clone()).collect(),
+            prefixes: places.keys().map(|id| id.prefix.clone()).collect(),
             ids,
-            positions,
+            places,
             spent: Cell::new(0),
         }
     }
@@ -74,105 +65,200 @@ impl Known {
         self.check().is_ok()
     }
 
-    /// Refuses a plan whose references were not all read. One dependency may be read in up to three ways.
+    /// Refuses a plan whose references were not all read. One dependency may be read in up to
+    /// three ways.
     pub fn check(&self) -> Result<(), Note> {
         check_total(self.spent.get() / 3)
     }
 
-    /// The id, as the plan writes it, of the task that `name` refers to.
-    pub fn id(&self, name: &str) -> Option<&str> {
-        self.find(name).map(|at| &*self.ids[at])
-    }
-
-    fn find(&self, name: &str) -> Option<usize> {
+    /// The place in the plan of the task that `name` refers to.
+    pub fn place(&self, name: &str) -> Option<usize> {
         let mut id = Id::parse(name);
         if id.prefix.is_empty() && !self.prefixes.contains("") {
             id.prefix = "T".to_owned();
         }
-        self.positions.get(&id).copied()
+        self.places.get(&id).copied()
     }
 
-    /// The ids in a list of dependencies. One that no task has is kept as written.
-    pub fn listed(&self, text: &str) -> Vec<String> {
-        if fields::is_nothing(text) {
-            Vec::new()
-        } else {
-            self.references(text, true)
-        }
+    /// The ids in a list of dependencies, where a bare number is one. An id that no task has is
+    /// kept as written.
+    pub fn in_list(&self, text: &str) -> Vec<String> {
+        self.ids_from(text, State::BeforeId)
     }
 
     /// The ids that a sentence names as tasks: `Tasks 1–4`, `T003`.
-    pub fn named(&self, text: &str) -> Vec<String> {
-        if fields::is_nothing(text) {
-            Vec::new()
-        } else {
-            self.references(text, false)
-        }
+    pub fn in_sentence(&self, text: &str) -> Vec<String> {
+        self.ids_from(text, State::Prose)
     }
 
-    /// The places in the plan of the tasks that `text` refers to. `expected` says that a bare number is an id.
-    pub fn places(&self, text: &str, expected: bool) -> Vec<usize> {
-        self.references(text, expected)
-            .iter()
-            .filter_map(|id| self.find(id))
+    /// As [`Self::in_list`], but the places of the tasks that exist.
+    pub fn places_in_list(&self, text: &str) -> Vec<usize> {
+        self.places_from(text, State::BeforeId)
+    }
+
+    /// As [`Self::in_sentence`], but the places of the tasks that exist.
+    pub fn places_in_sentence(&self, text: &str) -> Vec<usize> {
+        self.places_from(text, State::Prose)
+    }
+
+    fn ids_from(&self, text: &str, state: State) -> Vec<String> {
+        if fields::is_nothing(text) {
+            return Vec::new();
+        }
+        let references = Parser::new(self, text, state).read();
+        references
+            .into_iter()
+            .map(|reference| match reference {
+                Reference::Task(place) => self.ids[place].clone(),
+                Reference::Unknown(id) => id.to_owned(),
+            })
             .collect()
     }
 
-    fn references(&self, text: &str, mut expected: bool) -> Vec<String> {
-        let (mut ids, mut rest) = (Vec::new(), inline::uncommented(text));
-        let (mut last, mut is_range, mut in_list) = (None::<usize>, false, expected);
-        while let Some(c) = rest
-            .chars()
-            .next()
-            .filter(|_| ids.len() <= MOST_DEPENDENCIES)
-        {
-            let is_own = |id: &str| {
-                self.prefixes.contains(&Id::parse(id).prefix) && !id.starts_with(char::is_numeric)
-            };
-            if let Some((name, after)) = id::split(rest)
-                .filter(|(id, _)| is_own(id) || (expected && id.starts_with(char::is_numeric)))
-            {
-                let found = self.find(name);
-                match (last.filter(|_| is_range), found) {
-                    (Some(from), Some(to)) if from < to && self.spend(to - from) => {
-                        ids.extend_from_slice(&self.ids[from + 1..=to])
-                    }
-                    _ => ids.push(found.map_or(name, |at| &self.ids[at]).to_owned()),
-                }
-                (last, is_range, expected, in_list, rest) = (found, false, false, true, after);
-                continue;
+    fn places_from(&self, text: &str, state: State) -> Vec<usize> {
+        let references = Parser::new(self, text, state).read();
+        references.iter().filter_map(Reference::place).collect()
+    }
+}
+
+enum Reference<'t> {
+    /// The task at this place in the plan.
+    Task(usize),
+    Unknown(&'t str),
+}
+
+impl Reference<'_> {
+    fn place(&self) -> Option<usize> {
+        match self {
+            Self::Task(place) => Some(*place),
+            Self::Unknown(_) => None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum State {
+    /// Among other words, where only an id with the plan's prefix is one.
+    Prose,
+    /// After "Task" or a list's comma, where a bare number is an id too.
+    BeforeId,
+    /// Right after an id, where a comma or a dash goes on with the list.
+    AfterId,
+    /// After a dash, where the next id ends a range.
+    InRange,
+}
+
+struct Parser<'t> {
+    tasks: &'t TaskIds,
+    rest: &'t str,
+    state: State,
+    /// The latest task of the list being read, at which a range would start.
+    latest: Option<usize>,
+    found: Vec<Reference<'t>>,
+}
+
+impl<'t> Parser<'t> {
+    fn new(tasks: &'t TaskIds, text: &'t str, state: State) -> Self {
+        Self {
+            tasks,
+            rest: inline::uncommented(text),
+            state,
+            latest: None,
+            found: Vec::new(),
+        }
+    }
+
+    fn read(mut self) -> Vec<Reference<'t>> {
+        while !self.rest.is_empty() {
+            match self.take_id() {
+                Some(id) => self.read_id(id),
+                None => self.read_token(),
             }
-            let length = rest
-                .find(|next: char| !next.is_alphabetic() || next.is_ascii() != c.is_ascii())
-                .unwrap_or(rest.len());
-            let (word, after) = rest.split_at(length.max(c.len_utf8()));
-            rest = after;
-            match word {
-                "-" | "–" | "…" | "~" | "to" | "through" if in_list => {
-                    (is_range, expected) = (true, true)
-                }
-                "." if rest.starts_with('.') && in_list => (is_range, expected) = (true, true),
-                "," | "&" | "+" | "/" | "、" | "，" | "and" | "#" => {
-                    (is_range, expected) = (false, in_list)
-                }
-                // A bracket after an id gives the reason; elsewhere it may hold the id.
-                "(" if in_list && last.is_some() => {
-                    rest = rest.split_once(')').map_or("", |(_, after)| after)
-                }
-                "`" if id::split(rest).is_none_or(|(_, after)| !after.starts_with('`'))
-                    && rest.starts_with(char::is_alphabetic) =>
-                {
-                    rest = rest.split_once('`').map_or(rest, |(_, after)| after);
-                }
-                _ if is_one_of(word, TASK) => (expected, in_list) = (true, true),
-                _ if is_one_of(word, REMARKS) => break,
-                _ if c.is_alphanumeric() => {
-                    rest = rest.trim_start_matches(|c: char| c.is_ascii_digit());
-                    (expected, is_range, in_list, last) = (false, false, false, None);
-                }
-                _ => {}
+            if self.found.len() > MOST_DEPENDENCIES {
+                // Spending all that is left has the plan refused.
+                self.tasks.spend(usize::MAX);
+                break;
             }
         }
-        ids
+        self.found
+    }
+
+    fn take_id(&mut self) -> Option<&'t str> {
+        let (id, rest) = id::split(self.rest)?;
+        let is_id = if id.starts_with(char::is_numeric) {
+            matches!(self.state, State::BeforeId | State::InRange)
+        } else {
+            self.tasks.prefixes.contains(&Id::parse(id).prefix)
+        };
+        if is_id {
+            self.rest = rest;
+        }
+        is_id.then_some(id)
+    }
+
+    fn read_id(&mut self, id: &'t str) {
+        let place = self.tasks.place(id);
+        match (self.state, self.latest, place) {
+            (State::InRange, Some(from), Some(to)) if from < to && self.tasks.spend(to - from) => {
+                self.found.extend((from + 1..=to).map(Reference::Task));
+            }
+            (_, _, Some(place)) => self.found.push(Reference::Task(place)),
+            (_, _, None) => self.found.push(Reference::Unknown(id)),
+        }
+        self.latest = place;
+        self.state = State::AfterId;
+    }
+
+    /// Takes a word in one script, or else one character.
+    fn take_token(&mut self) -> &'t str {
+        let first = self.rest.chars().next().unwrap_or_default();
+        let length = self
+            .rest
+            .find(|next: char| !next.is_alphabetic() || next.is_ascii() != first.is_ascii())
+            .unwrap_or(self.rest.len());
+        let (token, rest) = self.rest.split_at(length.max(first.len_utf8()));
+        self.rest = rest;
+        token
+    }
+
+    fn read_token(&mut self) {
+        let in_list = self.state != State::Prose;
+        match self.take_token() {
+            "-" | "–" | "…" | "~" | "to" | "through" if in_list => self.state = State::InRange,
+            "." if in_list && self.rest.starts_with('.') => self.state = State::InRange,
+            "," | "&" | "+" | "/" | "、" | "，" | "and" | "#" if in_list => {
+                self.state = State::BeforeId;
+            }
+            // A bracket after an id gives the reason; elsewhere it may hold the id.
+            "(" if self.latest.is_some() => {
+                self.rest = self.rest.split_once(')').map_or("", |(_, after)| after);
+            }
+            "`" => self.skip_code_span(),
+            word if word.starts_with(char::is_alphanumeric) => self.read_word(word),
+            _ => {}
+        }
+    }
+
+    fn read_word(&mut self, word: &str) {
+        if is_one_of(word, REMARKS) {
+            self.rest = "";
+        } else if !is_one_of(word, TASK) {
+            self.rest = self.rest.trim_start_matches(|c: char| c.is_ascii_digit());
+            self.state = State::Prose;
+            self.latest = None;
+        } else if self.state != State::InRange {
+            self.state = State::BeforeId;
+        }
+    }
+
+    /// Passes over a span that holds a name, but not one that holds only an id.
+    fn skip_code_span(&mut self) {
+        let holds_id = id::split(self.rest).is_some_and(|(_, after)| after.starts_with('`'));
+        if !holds_id
+            && self.rest.starts_with(char::is_alphabetic)
+            && let Some((_, after)) = self.rest.split_once('`')
+        {
+            self.rest = after;
+        }
     }
 }

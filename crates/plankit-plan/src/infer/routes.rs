@@ -2,7 +2,7 @@
 
 use plankit_markdown::inline::is_one_of;
 
-use super::names::identifiers;
+use super::words::identifiers;
 use crate::path;
 
 const METHODS: &[&str] = &["get", "post", "put", "patch", "delete"];
@@ -63,7 +63,9 @@ pub(super) fn endpoints(text: &str) -> impl Iterator<Item = String> {
     });
     local
         .filter(|word| {
-            word.len() > 3 && word.starts_with('/') && word.as_bytes()[1].is_ascii_alphabetic()
+            (4..=path::LONGEST).contains(&word.len())
+                && word.starts_with('/')
+                && word.as_bytes()[1].is_ascii_alphabetic()
         })
         .filter_map(|word| {
             let is_parameter = |part: &str| {
@@ -80,16 +82,15 @@ pub(super) fn endpoints(text: &str) -> impl Iterator<Item = String> {
 
 /// A route, and then each prefix under which a router may serve it, longest first.
 pub(super) fn with_prefixes(route: &str) -> impl Iterator<Item = &str> {
-    let is_telling = |prefix: &&str| {
-        let last = path::name(prefix);
-        last.len() > 2 && last != "api" && !last.starts_with('{')
-    };
-    [route].into_iter().chain(
-        route
-            .rmatch_indices('/')
-            .map(|(at, _)| &route[..at])
-            .filter(is_telling),
-    )
+    let prefixes = route.rmatch_indices('/').map(|(at, _)| &route[..at]);
+    [route]
+        .into_iter()
+        .chain(prefixes.filter(|prefix| names_resource(prefix)))
+}
+
+fn names_resource(prefix: &str) -> bool {
+    let last = path::name(prefix);
+    last.len() > 2 && last != "api" && !last.starts_with('{')
 }
 
 /// The route that a file serves by where it stands, as `app/api/loans/route.ts` and `pages/api/loans.ts` do.
