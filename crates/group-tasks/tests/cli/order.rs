@@ -91,12 +91,13 @@ fn new_sources_take_turns_at_a_build_file_that_names_them() {
 }
 
 #[test]
-fn a_parameter_is_no_name() {
+fn a_parameter_or_a_private_field_is_no_name() {
     let user = task(2, "b.ts", &fenced("print(graceDays)"));
     for (code, groups) in [
         ("function due(\n  graceDays: number,\n) {}", "1 2"),
         ("function due(graceDays?: number) {}", "1 2"),
-        ("interface Terms {\n  graceDays: number\n}", "1 | 2"),
+        ("interface Terms {\n  graceDays: number\n}", "1 2"),
+        ("export interface Terms {\n  graceDays: number\n}", "1 | 2"),
     ] {
         assert_waves(&[task(1, "a.ts", &fenced(code)), user.clone()], groups);
     }
@@ -113,6 +114,15 @@ fn a_symbol_that_the_project_has_already_is_no_need() {
     let change = task(2, "b.py", &fenced("def find_shelf():"));
     assert_waves(
         &[task(1, "a.py", "Call the existing `find_shelf`."), change],
+        "1 2",
+    );
+}
+
+#[test]
+fn a_plain_word_in_a_comment_is_no_use() {
+    let maker = task(1, "a.ts", &fenced("export class Shelf {}"));
+    assert_waves(
+        &[maker, task(2, "b.ts", &fenced("// Shelf life is a year"))],
         "1 2",
     );
 }

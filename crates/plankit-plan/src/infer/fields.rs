@@ -37,6 +37,12 @@ pub(super) struct Value<'a> {
     pub line: usize,
 }
 
+/// The field whose list is being read.
+struct OpenField<'l> {
+    start: &'l Line<'l>,
+    has_value: bool,
+}
+
 #[derive(Debug, Default)]
 pub(super) struct Fields<'a>(Vec<Value<'a>>);
 
@@ -44,39 +50,40 @@ impl<'a> Fields<'a> {
     /// Reads the fields in a task's lines, the first of which is its head.
     pub fn of(lines: &[Line<'a>]) -> Self {
         let mut values: Vec<Value> = Vec::new();
-        // The label whose list is being read, and whether an item of it has been seen.
-        let mut open: Option<(Role, String, &Line, bool)> = None;
+        let mut open: Option<OpenField> = None;
         for line in lines[1..]
             .iter()
             .filter(|line| line.is_prose() && line.kind != Kind::Blank)
         {
-            let text = inline::uncommented(line.text());
-            if let Some((role, field)) = line.field().and_then(|field| Some((role(&field)?, field)))
+            if let Some(field) = line.field()
+                && let Some(role) = role(&field)
             {
                 let text = inline::uncommented(field.value);
-                let label = field.name;
                 values.push(Value {
                     role,
-                    label: label.clone(),
+                    label: field.name,
                     text,
                     line: line.number,
                 });
-                open = Some((role, label, line, !text.is_empty()));
-            } else if let Some((role, label, start, listed)) = &mut open
+                open = Some(OpenField {
+                    start: line,
+                    has_value: !text.is_empty(),
+                });
+            } else if let (Some(field), Some(last)) = (&mut open, values.last())
                 && continues(
                     line,
-                    start,
-                    *listed && !values.last().is_some_and(is_cut_short),
-                    *role,
+                    field.start,
+                    field.has_value && !is_cut_short(last),
+                    last.role,
                 )
             {
                 values.push(Value {
-                    role: *role,
-                    label: label.clone(),
-                    text,
+                    role: last.role,
+                    label: last.label.clone(),
+                    text: inline::uncommented(line.text()),
                     line: line.number,
                 });
-                *listed = true;
+                field.has_value = true;
             } else {
                 open = None;
             }
@@ -124,7 +131,7 @@ fn is_cut_short(value: &Value) -> bool {
 }
 
 /// Whether `line` goes on with the field that `start` opened.
-fn continues(line: &Line, start: &Line, listed: bool, role: Role) -> bool {
+fn continues(line: &Line, start: &Line, is_complete: bool, role: Role) -> bool {
     let is_nested = line.indent > start.indent;
     match line.kind {
         _ if line.checkbox().is_some() || role == Role::Independent => false,
@@ -136,7 +143,7 @@ fn continues(line: &Line, start: &Line, listed: bool, role: Role) -> bool {
                 || start.field().is_some_and(|field| field.value.is_empty())
         }
         Kind::Row => role == Role::Files,
-        Kind::Text => line.field().is_none() && (is_nested || !listed),
+        Kind::Text => line.field().is_none() && (is_nested || !is_complete),
         _ => false,
     }
 }

@@ -23,6 +23,8 @@ enum Block {
     Members,
     /// Round brackets, whose names mean nothing outside their function.
     Parameters,
+    /// A TypeScript type that is not exported, whose fields mean nothing outside its file.
+    PrivateType,
 }
 
 /// Follows a fence's lines in and out of the blocks that declare members.
@@ -32,9 +34,9 @@ pub(super) struct Members {
 }
 
 impl Members {
-    /// Whether the next line stands in a list of parameters.
-    pub fn is_among_parameters(&self) -> bool {
-        self.block == Block::Parameters
+    /// Whether the names that the next line declares are out of other tasks' reach.
+    pub fn are_private(&self) -> bool {
+        matches!(self.block, Block::Parameters | Block::PrivateType)
     }
 
     /// The members that the next line of code declares.
@@ -50,7 +52,7 @@ impl Members {
                     .filter(|first| text.starts_with(first)),
             );
         }
-        if self.block != Block::Parameters && text.contains('?') {
+        if !self.are_private() && text.contains('?') {
             add_optional_fields(text, &mut names);
         }
         names.extend(quoted(text));
@@ -65,12 +67,17 @@ impl Members {
             Some(b'{') if identifiers(text).any(|word| matches!(word, "enum" | "struct")) => {
                 Block::Members
             }
-            _ if self.block == Block::Members => Block::Members,
+            Some(b'{') if opens_private_type(text) => Block::PrivateType,
+            _ if matches!(self.block, Block::Members | Block::PrivateType) => self.block,
             Some(b'(') => Block::Parameters,
             Some(b',') => self.block,
             _ => Block::Other,
         }
     }
+}
+
+fn opens_private_type(text: &str) -> bool {
+    text.starts_with("interface ") || (text.starts_with("type ") && text.ends_with("= {"))
 }
 
 /// Each `name?: Type` of a line, unless it is a parameter.
@@ -108,18 +115,21 @@ pub(super) fn defined_hyphenated(text: &str) -> Option<&str> {
     let variable = text
         .strip_prefix("--")
         .filter(|rest| !rest.starts_with(' ') && rest.contains(':'));
-    let test_id = || {
-        text.find("data-testid=")
-            .filter(|_| !text.contains("[data"))
-            .and_then(|at| quoted(&text[at..]))
-    };
     let start = class
         .or(variable)
-        .or_else(test_id)
+        .or_else(|| test_id(text))
         .or_else(|| quoted(text))?;
     hyphenated(start)
         .next()
         .filter(|name| start.starts_with(name))
+}
+
+/// The id that an element is given, and not one that a selector looks for.
+fn test_id(text: &str) -> Option<&str> {
+    let at = text
+        .find("data-testid=")
+        .filter(|_| !text.contains("[data"))?;
+    quoted(&text[at..])
 }
 
 /// The words of a line that have a hyphen inside.

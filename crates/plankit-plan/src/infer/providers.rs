@@ -217,7 +217,7 @@ impl<'a> Offer<'_, 'a> {
     fn read_code(&mut self, text: &'a str, is_top_level: bool, fence: &mut Fence) {
         let defined = names::defined(text, is_top_level, fence.languages);
         match defined {
-            Some((_, Certainty::Possible)) if fence.members.is_among_parameters() => {}
+            Some((_, Certainty::Possible)) if fence.members.are_private() => {}
             Some((name, certainty)) => self.add_symbol(name, certainty, text),
             None => {}
         }

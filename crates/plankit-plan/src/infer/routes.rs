@@ -25,8 +25,10 @@ pub(super) fn registers_route(text: &str) -> bool {
             || text.contains("Blueprint(")
             || text.contains("_router(");
     }
-    let has_path = |(_, arguments): &(&str, &str)| arguments.starts_with(['"', '\'', '`']);
-    let Some((call, _)) = text.split_once('(').filter(has_path) else {
+    let Some((call, _)) = text
+        .split_once('(')
+        .filter(|(_, rest)| rest.starts_with(['"', '\'', '`']))
+    else {
         return false;
     };
     let mut words = identifiers(call).rev();
@@ -49,35 +51,38 @@ pub(super) fn registers_route(text: &str) -> bool {
 
 /// The routes in a line, with every parameter written `{}`.
 pub(super) fn endpoints(text: &str) -> impl Iterator<Item = String> {
-    let is_break = |c: char| {
-        c.is_whitespace() || matches!(c, '"' | '\'' | '`' | '(' | ')' | ',' | ';' | '?' | '|')
+    let searched = if text.contains('/') { text } else { "" };
+    searched.split(ends_route).filter_map(route)
+}
+
+fn ends_route(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '"' | '\'' | '`' | '(' | ')' | ',' | ';' | '?' | '|')
+}
+
+/// The route that a word is, or that a URL ends with.
+fn route(word: &str) -> Option<String> {
+    let slash = word.find('/')?;
+    let local = match word[slash..].strip_prefix("//") {
+        Some(url) if word[..slash].ends_with(':') => &url[url.find('/')?..],
+        _ => word,
     };
-    let words = text
-        .split(is_break)
-        .take(if text.contains('/') { usize::MAX } else { 0 })
-        .filter(|word| word.contains('/'));
-    let local = words.map(|word| {
-        word.split_once("://")
-            .and_then(|(_, url)| url.find('/').map(|at| &url[at..]))
-            .unwrap_or(word)
-    });
-    local
-        .filter(|word| {
-            (4..=path::LONGEST).contains(&word.len())
-                && word.starts_with('/')
-                && word.as_bytes()[1].is_ascii_alphabetic()
-        })
-        .filter_map(|word| {
-            let is_parameter = |part: &str| {
-                part.starts_with([':', '{', '<', '$', '[']) || part.starts_with(char::is_numeric)
-            };
-            let parts = word
-                .trim_end_matches(['.', ':', '/'])
-                .split('/')
-                .map(|part| if is_parameter(part) { "{}" } else { part });
-            let route = parts.collect::<Vec<_>>().join("/");
-            (!route.contains('.') && route != "/api").then_some(route)
-        })
+    let is_route = (4..=path::LONGEST).contains(&local.len())
+        && local.starts_with('/')
+        && local.as_bytes()[1].is_ascii_alphabetic();
+    if !is_route {
+        return None;
+    }
+    let parts: Vec<&str> = local
+        .trim_end_matches(['.', ':', '/'])
+        .split('/')
+        .map(|part| if is_parameter(part) { "{}" } else { part })
+        .collect();
+    let route = parts.join("/");
+    (!route.contains('.') && route != "/api").then_some(route)
+}
+
+fn is_parameter(part: &str) -> bool {
+    part.starts_with([':', '{', '<', '$', '[']) || part.starts_with(char::is_numeric)
 }
 
 /// A route, and then each prefix under which a router may serve it, longest first.

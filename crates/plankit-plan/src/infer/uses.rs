@@ -53,6 +53,7 @@ pub(super) fn of(
     for line in lines.iter().filter(|line| line.kind != Kind::Blank) {
         reader.line = line.number;
         match line.zone {
+            Zone::Code if is_comment(line.content) => reader.read_comment(line.content),
             Zone::Code => reader.read_code(line.text()),
             Zone::Prose => reader.read_prose(line.text()),
             _ => {}
@@ -88,13 +89,22 @@ impl Reader<'_> {
                 self.look_up(LinkKind::Module, module);
             }
         }
+        self.read_files(text);
+        self.read_routes_and_selectors(text);
+        self.read_symbols(text);
+    }
+
+    fn read_comment(&mut self, text: &str) {
+        self.read_prose(text);
+        self.read_files(text);
+    }
+
+    fn read_files(&mut self, code: &str) {
         if self.providers.has_any(LinkKind::File) {
-            for word in path::dotted_words(text) {
+            for word in path::dotted_words(code) {
                 self.look_up(LinkKind::File, as_written_in_plan(word));
             }
         }
-        self.read_routes_and_selectors(text);
-        self.read_symbols(text);
     }
 
     fn read_prose(&mut self, text: &str) {
@@ -134,6 +144,10 @@ impl Reader<'_> {
             }
         }
     }
+}
+
+fn is_comment(code: &str) -> bool {
+    code.starts_with("//") || code.starts_with("/*")
 }
 
 /// A path in code, as a Files list would have it. Where a file is installed is not where it is
