@@ -1,9 +1,9 @@
 //! Which tasks write the same files, found through an index and not by comparing every pair.
 //!
-//! It works like a readers-writer lock on names. A task holds each path that it writes exclusively, and shares the
-//! folders above it, its endings and the globs that match it. So `src/` conflicts with `src/a.rs` and `a.rs` with
-//! `src/a.rs`, while `src/a.rs` and `src/b.rs` only share `src`. A lock file also holds its manifest, and a numbered
-//! migration the next number of its folder.
+//! It works like a readers-writer lock on names. A task holds each path that it writes exclusively,
+//! and shares the folders above it, its endings and the globs that match it. So `src/` conflicts
+//! with `src/a.rs` and `a.rs` with `src/a.rs`, while `src/a.rs` and `src/b.rs` only share `src`. A
+//! lock file also holds its manifest, and a numbered migration the next number of its folder.
 
 use std::borrow::Cow;
 
@@ -12,7 +12,8 @@ use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 use crate::infer::Manifest;
 use crate::{Plan, path};
 
-/// A folder's globs are matched one by one up to this many; any more are taken to cover the whole folder.
+/// A folder's globs are matched one by one up to this many; any more are taken to cover the whole
+/// folder.
 const GLOBS_A_FOLDER: usize = 16;
 
 /// `task` writes `path`, and so does `earlier`, which calls it `earlier_path`.
@@ -32,7 +33,8 @@ struct Holders<'p> {
 
 type Glob<'p> = (&'p str, path::Glob);
 
-/// Enough overlaps to keep every two writers of a file in this order: each waits for the latest before it.
+/// Enough overlaps to keep every two writers of a file in this order: each waits for the latest
+/// before it.
 pub(crate) fn in_order<'p>(plan: &'p Plan, order: &[usize]) -> Vec<Overlap<'p>> {
     let written = held_names(plan, order);
     let mut globs: HashMap<&str, Vec<Glob>> = HashMap::new();
@@ -136,14 +138,13 @@ fn exclusive_name<'p>(path: &'p str, globs: &mut HashMap<&'p str, Vec<Glob<'p>>>
     path
 }
 
+fn extension(path: &str) -> Option<&str> {
+    let (_, end) = path::name(path).rsplit_once('.')?;
+    (!path::is_glob(end)).then_some(end)
+}
+
 /// Whether `glob` could match something that `other`, which lies under the glob's folder, covers.
 fn may_match((glob, pattern): &Glob, other: &str) -> bool {
-    let extension = |path| {
-        path::name(path)
-            .rsplit_once('.')
-            .map(|(_, end)| end)
-            .filter(|end| !path::is_glob(end))
-    };
     match (extension(glob), extension(other)) {
         (Some(one), Some(another)) if path::is_glob(other) => one == another,
         (_, Some(_)) if !path::is_glob(other) => pattern.matches(other),

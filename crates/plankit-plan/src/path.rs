@@ -10,20 +10,21 @@ pub(crate) const MOST_MENTIONS: usize = 250_000;
 /// In order.
 #[rustfmt::skip]
 const EXTENSIONS: &[&str] = &[
-    "astro", "bash", "bat", "c", "cc", "cfg", "cjs", "clj", "cmake", "cmd", "conf", "cpp", "cs", "cshtml", "csproj", "css",
-    "csv", "cts", "dart", "ejs", "erb", "erl", "ex", "exs", "fish", "fs", "gd", "go", "gql", "gradle", "graphql", "groovy",
-    "h", "hbs", "hcl", "hpp", "hs", "htm", "html", "ini", "ipynb", "j2", "java", "jl", "js", "json", "jsonc", "jsonl",
-    "jsx", "kt", "kts", "less", "lock", "lua", "md", "mdx", "mjs", "mk", "ml", "mod", "mts", "nix", "php", "pl", "plist",
-    "png", "prisma", "properties", "proto", "ps1", "py", "pyi", "r", "razor", "rb", "rs", "rst", "sass", "scala", "scss",
-    "sh", "sln", "sol", "sql", "svelte", "svg", "swift", "tex", "tf", "tmpl", "toml", "ts", "tsv", "tsx", "txt", "vue",
-    "xaml", "xml", "yaml", "yml", "zig", "zsh",
+    "astro", "bash", "bat", "c", "cc", "cfg", "cjs", "clj", "cmake", "cmd", "conf", "cpp", "cs",
+    "cshtml", "csproj", "css", "csv", "cts", "dart", "ejs", "erb", "erl", "ex", "exs", "fish", "fs",
+    "gd", "go", "gql", "gradle", "graphql", "groovy", "h", "hbs", "hcl", "hpp", "hs", "htm", "html",
+    "ini", "ipynb", "j2", "java", "jl", "js", "json", "jsonc", "jsonl", "jsx", "kt", "kts", "less",
+    "lock", "lua", "md", "mdx", "mjs", "mk", "ml", "mod", "mts", "nix", "php", "pl", "plist", "png",
+    "prisma", "properties", "proto", "ps1", "py", "pyi", "r", "razor", "rb", "rs", "rst", "sass",
+    "scala", "scss", "sh", "sln", "sol", "sql", "svelte", "svg", "swift", "tex", "tf", "tmpl",
+    "toml", "ts", "tsv", "tsx", "txt", "vue", "xaml", "xml", "yaml", "yml", "zig", "zsh",
 ];
 
 #[rustfmt::skip]
 const NAMES: &[&str] = &[
-    "Makefile", "Dockerfile", "Justfile", "justfile", "Gemfile", "Rakefile", "Procfile", "Jenkinsfile", "CODEOWNERS",
-    "LICENSE", "README", "CHANGELOG", ".gitignore", ".gitattributes", ".dockerignore", ".editorconfig", ".env",
-    ".env.example", ".npmrc", ".eslintrc", ".prettierrc",
+    "Makefile", "Dockerfile", "Justfile", "justfile", "Gemfile", "Rakefile", "Procfile",
+    "Jenkinsfile", "CODEOWNERS", "LICENSE", "README", "CHANGELOG", ".gitignore", ".gitattributes",
+    ".dockerignore", ".editorconfig", ".env", ".env.example", ".npmrc", ".eslintrc", ".prettierrc",
 ];
 
 const PRODUCTS: &[&str] = &[
@@ -58,16 +59,11 @@ pub(crate) fn mentions(text: &str) -> Vec<Mention> {
     for piece in inline::pieces(text).filter(|piece| {
         piece.text.contains(['.', '/']) || piece.is_code || piece.text.contains("file")
     }) {
-        let is_break = |c: char| {
-            c.is_whitespace()
-                || matches!(c, '"' | '\'' | '|' | ';')
-                || (!c.is_ascii() && "，、。：；（）“”‘’→".contains(c))
-        };
         // Only a path that fills its backticks can go without an extension.
         let quoted = piece.is_code && !piece.text.trim().contains(' ');
         for word in piece
             .text
-            .split(is_break)
+            .split(ends_prose_word)
             .filter(may_be_path)
             .flat_map(link_parts)
         {
@@ -90,16 +86,25 @@ pub(crate) fn mentions(text: &str) -> Vec<Mention> {
 
 /// The words of a line of code that hold a dot, and so may be paths.
 pub(crate) fn dotted_words(text: &str) -> impl Iterator<Item = &str> {
-    let is_break = |c: char| !c.is_alphanumeric() && !matches!(c, '.' | '/' | '-' | '_');
     let mut rest = text;
     std::iter::from_fn(move || {
         let (before, after) = rest.split_at(rest.find('.')?);
-        let start = before.trim_end_matches(|c| !is_break(c)).len();
+        let start = before.trim_end_matches(|c| !ends_code_word(c)).len();
         let word;
         (word, rest) = rest[start..]
-            .split_at(before.len() - start + after.find(is_break).unwrap_or(after.len()));
+            .split_at(before.len() - start + after.find(ends_code_word).unwrap_or(after.len()));
         Some(word)
     })
+}
+
+fn ends_prose_word(c: char) -> bool {
+    c.is_whitespace()
+        || matches!(c, '"' | '\'' | '|' | ';')
+        || (!c.is_ascii() && "，、。：；（）“”‘’→".contains(c))
+}
+
+fn ends_code_word(c: char) -> bool {
+    !c.is_alphanumeric() && !matches!(c, '.' | '/' | '-' | '_')
 }
 
 /// Most words fail this, the last of a sentence too, before anything is allocated for them.
@@ -108,12 +113,13 @@ fn may_be_path(word: &&str) -> bool {
         .trim_end_matches('.')
         .bytes()
         .any(|byte| matches!(byte, b'.' | b'/'));
+    word.len() <= 4 * LONGEST && (has_mark || starts_with_known_name(word))
+}
+
+fn starts_with_known_name(word: &str) -> bool {
     // Of the names, only `justfile` starts with a small letter.
-    let is_named = || {
-        !word.starts_with(|c: char| c.is_lowercase() && c != 'j')
-            && NAMES.iter().any(|name| word.starts_with(name))
-    };
-    word.len() <= 4 * LONGEST && (has_mark || is_named())
+    !word.starts_with(|c: char| c.is_lowercase() && c != 'j')
+        && NAMES.iter().any(|name| word.starts_with(name))
 }
 
 /// A link's text and its target, or else the word.
@@ -141,7 +147,8 @@ fn alternatives(word: &str) -> Vec<String> {
     }
 }
 
-/// The path without `./`, line numbers, bold or the punctuation around it. A folder keeps its final slash.
+/// The path without `./`, line numbers, bold or the punctuation around it. A folder keeps its final
+/// slash.
 pub(crate) fn normalise(word: &str) -> Option<String> {
     // Two stars are a glob only beside a slash.
     let word = word

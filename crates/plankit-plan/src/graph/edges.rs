@@ -132,7 +132,8 @@ fn writers_in_plan_order(plan: &Plan) -> Vec<Edge> {
         .collect()
 }
 
-/// Adds those of `edges` that close no cycle. Within a cycle, those that agree with the order so far are kept.
+/// Adds those of `edges` that close no cycle. Within a cycle, those that agree with the order so
+/// far are kept.
 fn admit(graph: &mut Precedence, edges: Vec<Edge>) -> Vec<(Edge, bool)> {
     if edges.is_empty() {
         return Vec::new();

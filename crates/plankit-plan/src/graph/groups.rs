@@ -108,7 +108,8 @@ impl Graph<'_> {
         }
     }
 
-    /// For each leaf, the length of the longest chain that ends in it, and the leaf before it on that chain.
+    /// For each leaf, the length of the longest chain that ends in it, and the leaf before it on
+    /// that chain.
     fn depths(&self, stages: &[Vec<usize>]) -> (Vec<usize>, Vec<Option<usize>>) {
         let mut graph = Precedence::new(self.plan);
         self.edges

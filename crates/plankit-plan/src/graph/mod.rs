@@ -77,7 +77,8 @@ impl<'p> Graph<'p> {
         reordering: Reordering,
         is_chosen: impl Fn(usize) -> bool,
     ) -> Result<Self, Note> {
-        // The order is settled over the whole plan, so that it cannot change under a worker as others finish.
+        // The order is settled over the whole plan, so that it cannot change under a worker as
+        // others finish.
         let mut warnings = Vec::new();
         let edges::Settled {
             mut edges,

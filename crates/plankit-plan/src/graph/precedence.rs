@@ -1,7 +1,7 @@
 //! "Must come before" as a directed graph.
 //!
-//! Each task is two nodes, its start and its finish. A parent starts before its children and finishes after them, so
-//! one edge to a parent stands for an edge to each of its leaves.
+//! Each task is two nodes, its start and its finish. A parent starts before its children and
+//! finishes after them, so one edge to a parent stands for an edge to each of its leaves.
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap, VecDeque};
@@ -58,7 +58,8 @@ impl<'p> Precedence<'p> {
             .then_some(task)
     }
 
-    /// The nodes with each after all that it waits for, and otherwise in plan order. Those on a cycle are missing.
+    /// The nodes with each after all that it waits for, and otherwise in plan order. Those on a
+    /// cycle are missing.
     pub fn sorted(&self) -> Vec<NodeIndex> {
         let mut waiting: Vec<usize> = self
             .nodes
@@ -88,7 +89,8 @@ impl<'p> Precedence<'p> {
         components
     }
 
-    /// The tasks on a shortest cycle through the edge from `task` to `depends_on`, each waiting for the next.
+    /// The tasks on a shortest cycle through the edge from `task` to `depends_on`, each waiting for
+    /// the next.
     pub fn cycle(&self, task: usize, depends_on: usize) -> Vec<usize> {
         let (mut came_from, mut queue) = (HashMap::new(), VecDeque::from([start(task)]));
         while let Some(node) = queue.pop_front() {

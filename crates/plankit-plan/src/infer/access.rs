@@ -359,7 +359,8 @@ impl<'t> Sentence<'t> {
         gap
     }
 
-    /// "Use a cache in x.rs" and "In x.rs, add…" both write it, unless something is "defined in" it.
+    /// "Use a cache in x.rs" and "In x.rs, add…" both write it, unless something is "defined in"
+    /// it.
     fn is_place_of_work(&self, lead: &str, at: usize) -> bool {
         match inline::words(lead).nth_back(1) {
             None if self.read_to == 0 => {

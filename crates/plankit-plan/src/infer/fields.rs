@@ -21,8 +21,9 @@ const LABELS: &[(Role, &[&str])] = &[
     (Role::Introduces, &["introduces", "produces", "provides", "产出", "提供"]),
     (Role::Consumes, &["consumes", "消费"]),
     (Role::Depends, &[
-        "depends on", "depends", "depend on", "dependencies", "dependency", "deps", "blocked by", "blocked on",
-        "prerequisites", "prerequisite", "依赖", "依存", "의존", "зависит от", "depende de", "dépend de", "abhängig von",
+        "depends on", "depends", "depend on", "dependencies", "dependency", "deps", "blocked by",
+        "blocked on", "prerequisites", "prerequisite", "依赖", "依存", "의존", "зависит от", "depende de",
+        "dépend de", "abhängig von",
     ]),
     (Role::Independent, &["independent"]),
 ];
@@ -152,8 +153,8 @@ fn continues(line: &Line, start: &Line, is_complete: bool, role: Role) -> bool {
 pub(super) fn is_nothing(text: &str) -> bool {
     #[rustfmt::skip]
     const NOTHING: &[&str] = &[
-        "none", "nothing", "no", "n", "na", "nil", "independent", "无", "なし", "없음", "нет", "ninguna", "aucune",
-        "keine",
+        "none", "nothing", "no", "n", "na", "nil", "independent", "无", "なし", "없음", "нет", "ninguna",
+        "aucune", "keine",
     ];
     inline::words(text)
         .next()

@@ -9,9 +9,9 @@ use crate::path;
 /// Words that only say what sort of thing a name is.
 #[rustfmt::skip]
 const SORTS: &[&str] = &[
-    "the", "a", "an", "new", "export", "default", "async", "function", "fn", "def", "func", "pub", "public", "class", "struct",
-    "enum", "trait", "interface", "type", "const", "static", "void", "endpoint", "route", "schema", "table", "module", "file",
-    "method", "helper", "column",
+    "the", "a", "an", "new", "export", "default", "async", "function", "fn", "def", "func", "pub",
+    "public", "class", "struct", "enum", "trait", "interface", "type", "const", "static", "void",
+    "endpoint", "route", "schema", "table", "module", "file", "method", "helper", "column",
 ];
 
 /// Every name by which the things in `text` may go.

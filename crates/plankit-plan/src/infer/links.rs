@@ -59,9 +59,15 @@ fn gather(
         ..
     } = evidence;
     let providers = Providers::of(doc, entries, fields, plan);
-    let mut uses: Vec<Vec<Use>> = (plan.tasks.iter().zip(entries).zip(mentioned))
-        .map(|((task, entry), paths)| uses::of(task, entry.lines(doc), paths, &providers))
-        .collect();
+    let mut uses = Vec::with_capacity(entries.len());
+    for (at, task) in plan.tasks.iter().enumerate() {
+        let lines = entries[at].lines(doc);
+        uses.push(if fields[at].has(Role::Consumes) {
+            uses::in_imports(lines, &providers)
+        } else {
+            uses::of(task, lines, &mentioned[at], &providers)
+        });
+    }
     drop_existing_symbols(&mut uses, &providers, plan);
     let clashes = clashes::read(doc, entries, mentioned, plan);
     let mut projects = NewProjects::default();
@@ -242,7 +248,7 @@ impl<'p> Linker<'p> {
 
     /// What a task imports from an earlier one, though its consumes line leaves it out.
     fn link_imports(&mut self, uses: &[Use]) {
-        for found in uses.iter().filter(|found| found.setting == Setting::Import) {
+        for found in uses {
             let provided = &self.providers.names[found.name];
             for provider in provided.awaited_by(self.task) {
                 if provider.task < self.task && provider.certainty > Certainty::Possible {

@@ -6,8 +6,10 @@ pub(crate) struct Manifest {
     pub name: &'static str,
     /// The files that the tool writes whenever the manifest changes.
     locks: &'static [&'static str],
-    /// Commands that change the manifest, if a package follows them.
-    commands: &'static [&'static str],
+    /// The programs that manage it.
+    tools: &'static [&'static str],
+    /// Their commands that change the manifest, if a package follows.
+    verbs: &'static [&'static str],
     /// The extensions of the files that cannot be built or tested without it.
     sources: &'static [&'static str],
     /// It names each source file, so that to add one is to change it.
@@ -15,63 +17,68 @@ pub(crate) struct Manifest {
 }
 
 #[rustfmt::skip]
-pub(super) const MANIFESTS: &[Manifest] = &[
+const MANIFESTS: &[Manifest] = &[
     Manifest {
         name: "package.json",
         locks: &["package-lock.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock", "bun.lockb"],
-        commands: &[
-            "npm install", "npm i", "npm add", "npm uninstall", "pnpm add", "pnpm install",
-            "pnpm remove", "yarn add", "yarn remove", "bun add", "bun remove",
-        ],
+        tools: &["npm", "pnpm", "yarn", "bun"],
+        verbs: &["install", "i", "add", "uninstall", "remove"],
         sources: &["ts", "tsx", "js", "jsx", "mjs", "vue", "svelte"],
         names_sources: false,
     },
     Manifest {
         name: "Cargo.toml",
         locks: &["Cargo.lock"],
-        commands: &["cargo add", "cargo remove"],
+        tools: &["cargo"],
+        verbs: &["add", "remove"],
         sources: &["rs"],
         names_sources: false,
     },
     Manifest {
         name: "pyproject.toml",
         locks: &["uv.lock", "poetry.lock", "pdm.lock"],
-        commands: &["uv add", "uv remove", "poetry add", "poetry remove", "pdm add"],
+        tools: &["uv", "poetry", "pdm"],
+        verbs: &["add", "remove"],
         sources: &["py"],
         names_sources: false,
     },
     Manifest {
         name: "go.mod",
         locks: &["go.sum"],
-        commands: &["go get"],
+        tools: &["go"],
+        verbs: &["get"],
         sources: &["go"],
         names_sources: false,
     },
     Manifest {
         name: "Gemfile",
         locks: &["Gemfile.lock"],
-        commands: &["bundle add", "bundle remove"],
+        tools: &["bundle"],
+        verbs: &["add", "remove"],
         sources: &["rb"],
         names_sources: false,
     },
     Manifest {
         name: "composer.json",
         locks: &["composer.lock"],
-        commands: &["composer require", "composer remove"],
+        tools: &["composer"],
+        verbs: &["require", "remove"],
         sources: &["php"],
         names_sources: false,
     },
     Manifest {
         name: "pom.xml",
         locks: &[],
-        commands: &[],
+        tools: &[],
+        verbs: &[],
         sources: &["java", "kt"],
         names_sources: false,
     },
     Manifest {
         name: "CMakeLists.txt",
         locks: &[],
-        commands: &[],
+        tools: &[],
+        verbs: &[],
         sources: &["c", "cc", "cpp", "cxx", "cu", "td"],
         names_sources: true,
     },
@@ -102,17 +109,23 @@ impl Manifest {
 
     /// The manifest that a command such as `cd web && npm install zod` changes.
     pub(super) fn changed_by(commands: &str) -> Option<&'static Self> {
-        let mut commands = commands
-            .split("&&")
-            .map(|part| part.trim_start_matches(['$', ' ']));
-        commands.find_map(|command| MANIFESTS.iter().find(|row| row.is_changed_by(command)))
+        if !commands.contains(' ') {
+            return None;
+        }
+        commands.split('&').find_map(|command| {
+            let command = command.trim_start_matches(['$', ' ']);
+            let (tool, _) = command.split_once(' ')?;
+            let manifest = MANIFESTS.iter().find(|row| row.tools.contains(&tool))?;
+            manifest
+                .is_changed_by(&command[tool.len() + 1..])
+                .then_some(manifest)
+        })
     }
 
-    fn is_changed_by(&self, command: &str) -> bool {
-        self.commands
-            .iter()
-            .filter_map(|opening| command.strip_prefix(opening)?.strip_prefix(' '))
-            .any(names_local_package)
+    fn is_changed_by(&self, arguments: &str) -> bool {
+        arguments
+            .split_once(' ')
+            .is_some_and(|(verb, rest)| self.verbs.contains(&verb) && names_local_package(rest))
     }
 }
 

@@ -1,4 +1,5 @@
-//! Lesser names that code defines: fields, variants, quoted names and the hyphenated names of a page.
+//! Lesser names that code defines: fields, variants, quoted names and the hyphenated names of a
+//! page.
 
 use plankit_markdown::inline::is_one_of;
 
@@ -95,7 +96,8 @@ fn add_optional_fields<'t>(text: &'t str, names: &mut Vec<&'t str>) {
     }
 }
 
-/// The first quoted name of a line, if it is being defined: `variable "max_age"`, `data-testid="due-date"`.
+/// The first quoted name of a line, if it is being defined: `variable "max_age"`,
+/// `data-testid="due-date"`.
 fn quoted(text: &str) -> Option<&str> {
     let at = text.find('"').or_else(|| text.find('\''))?;
     identifiers(&text[..at])

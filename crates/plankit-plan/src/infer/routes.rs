@@ -18,7 +18,8 @@ const REGISTRARS: &[&str] = &[
     "Controller",
 ];
 
-/// Whether a line of code registers a route: `app.get("/x", …)`, `@PostMapping("/x")`, `.route("/x", …)`.
+/// Whether a line of code registers a route: `app.get("/x", …)`, `@PostMapping("/x")`,
+/// `.route("/x", …)`.
 pub(super) fn registers_route(text: &str) -> bool {
     if text.contains("prefix=") {
         return text.contains("Router(")
@@ -98,7 +99,8 @@ fn names_resource(prefix: &str) -> bool {
     last.len() > 2 && last != "api" && !last.starts_with('{')
 }
 
-/// The route that a file serves by where it stands, as `app/api/loans/route.ts` and `pages/api/loans.ts` do.
+/// The route that a file serves by where it stands, as `app/api/loans/route.ts` and
+/// `pages/api/loans.ts` do.
 pub(super) fn of_file(file: &str) -> Option<String> {
     let bare = file[file.find("/api/")?..].rsplit_once('.')?.0;
     let route = bare

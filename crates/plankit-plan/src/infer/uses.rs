@@ -15,7 +15,6 @@ pub(super) enum Setting {
     /// Prose that says "the existing `x`".
     CalledExisting,
     Code,
-    Import,
 }
 
 pub(super) struct Use {
@@ -62,6 +61,23 @@ pub(super) fn of(
     reader.uses
 }
 
+/// A task's uses in its imports alone.
+pub(super) fn in_imports(lines: &[Line], providers: &Providers) -> Vec<Use> {
+    let mut reader = Reader {
+        providers,
+        uses: Vec::new(),
+        line: 0,
+        setting: Setting::Code,
+    };
+    for line in lines {
+        if line.zone == Zone::Code && modules::is_import(line.content) {
+            reader.line = line.number;
+            reader.read_code(line.content);
+        }
+    }
+    reader.uses
+}
+
 struct Reader<'p> {
     providers: &'p Providers<'p>,
     uses: Vec<Use>,
@@ -84,7 +100,6 @@ impl Reader<'_> {
     fn read_code(&mut self, text: &str) {
         self.setting = Setting::Code;
         if modules::is_import(text) {
-            self.setting = Setting::Import;
             for module in modules::imported(text) {
                 self.look_up(LinkKind::Module, module);
             }
