@@ -42,7 +42,11 @@ pub fn draw(graph: &Graph, strategy: Strategy) -> String {
                 .map(|parent| format!("  t{task} --o t{parent}")),
         );
     }
-    for edge in &graph.edges {
+    for edge in graph
+        .edges
+        .iter()
+        .filter(|edge| graph.holds_under(edge, strategy))
+    {
         let arrow = if edge.kind == EdgeKind::SharedFile {
             "-.->"
         } else {

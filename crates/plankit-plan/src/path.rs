@@ -113,7 +113,20 @@ fn may_be_path(word: &&str) -> bool {
         .trim_end_matches('.')
         .bytes()
         .any(|byte| matches!(byte, b'.' | b'/'));
-    word.len() <= 4 * LONGEST && (has_mark || starts_with_known_name(word))
+    word.len() <= 4 * LONGEST
+        && ((has_mark && !is_member_access(word)) || starts_with_known_name(word))
+}
+
+/// `user.name`, or `e.g.`: it has dots, but neither a folder nor an extension.
+fn is_member_access(word: &str) -> bool {
+    word.starts_with(|c: char| c.is_ascii_lowercase() && c != 'j')
+        && !word.contains(['/', '\\', ','])
+        && !word.split('.').skip(1).any(starts_with_extension)
+}
+
+fn starts_with_extension(text: &str) -> bool {
+    let length = text.bytes().take_while(u8::is_ascii_alphanumeric).count();
+    inline::is_in_sorted(&text[..length], EXTENSIONS)
 }
 
 fn starts_with_known_name(word: &str) -> bool {

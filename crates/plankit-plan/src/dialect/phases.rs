@@ -94,7 +94,8 @@ fn heads<'a>(doc: &Document<'a>) -> Vec<Head<'a>> {
             .count()
             == 1;
         found.retain(|head| {
-            !asides[head.line.index()] && !(is_only_h1 && title == Some(head.line.index()))
+            let is_title = is_only_h1 && title == Some(head.line.index());
+            !asides[head.line.index()] && !is_title
         });
     }
     match found.is_empty() {

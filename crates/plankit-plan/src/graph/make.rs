@@ -54,6 +54,7 @@ fn rules(graph: &Graph, strategy: Strategy) -> String {
     graph
         .edges
         .iter()
+        .filter(|edge| graph.holds_under(edge, strategy))
         .for_each(|edge| needs[edge.task].push(target(edge.depends_on)));
     let mut out = PREAMBLE.to_owned();
     let mut rule = |name: String, needs: &[String], recipe: String| {

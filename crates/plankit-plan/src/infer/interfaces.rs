@@ -80,7 +80,7 @@ fn add_names(item: &str, is_whole: bool, found: &mut Vec<String>) {
     let words: Vec<&str> = identifiers(item)
         .filter(|word| !is_one_of(word, SORTS))
         .collect();
-    if path::mentions(item).is_empty() {
+    if !item.contains('.') || path::mentions(item).is_empty() {
         let is_qualified = !item.trim().contains(' ');
         for (number, &word) in (1..).zip(&words) {
             // In `shop::Basket::total`, the namespace is nobody's in particular.

@@ -109,17 +109,23 @@ impl Manifest {
 
     /// The manifest that a command such as `cd web && npm install zod` changes.
     pub(super) fn changed_by(commands: &str) -> Option<&'static Self> {
-        if !commands.contains(' ') {
+        let commands = commands.trim_start_matches(['$', ' ']);
+        if !commands.starts_with("cd ") && Self::managed_by(commands).is_none() {
             return None;
         }
-        commands.split('&').find_map(|command| {
-            let command = command.trim_start_matches(['$', ' ']);
-            let (tool, _) = command.split_once(' ')?;
-            let manifest = MANIFESTS.iter().find(|row| row.tools.contains(&tool))?;
-            manifest
-                .is_changed_by(&command[tool.len() + 1..])
-                .then_some(manifest)
+        commands.split("&&").find_map(|command| {
+            let (manifest, arguments) = Self::managed_by(command.trim_start())?;
+            manifest.is_changed_by(arguments).then_some(manifest)
         })
+    }
+
+    /// The manifest whose tool a command runs, and the command's arguments.
+    fn managed_by(command: &str) -> Option<(&'static Self, &str)> {
+        let length = command.bytes().take_while(u8::is_ascii_lowercase).count();
+        let (tool, rest) = command.split_at(length);
+        let arguments = rest.strip_prefix(' ')?;
+        let manifest = MANIFESTS.iter().find(|row| row.tools.contains(&tool))?;
+        Some((manifest, arguments))
     }
 
     fn is_changed_by(&self, arguments: &str) -> bool {

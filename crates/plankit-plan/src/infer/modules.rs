@@ -6,21 +6,26 @@ use crate::path;
 const IMPORTS: &[&str] = &[
     "import", "from", "use", "using", "mod", "require", "include",
 ];
-const INLINE_IMPORTS: [&str; 4] = ["require(", "import(", " from '", " from \""];
+const INLINE_IMPORTS: [&str; 3] = ["require(", "import(", " from "];
 
 /// Whether a line of code imports something.
 pub(super) fn is_import(text: &str) -> bool {
-    let first = identifiers(text).find(|word| *word != "pub");
-    if first.is_some_and(|first| IMPORTS.contains(&first)) {
-        return true;
-    }
-    if !text.contains('"') && !text.contains('\'') {
-        return false;
-    }
     // Go lists its imports as bare strings.
-    let is_bare =
-        text.starts_with('"') && text.ends_with('"') && text.contains('/') && !text.contains(' ');
-    is_bare || INLINE_IMPORTS.iter().any(|mark| text.contains(mark))
+    if text.starts_with('"') && text.ends_with('"') && !text.contains(' ') {
+        return text.contains('/');
+    }
+    let first = identifiers(text).find(|word| *word != "pub");
+    first.is_some_and(|first| IMPORTS.contains(&first)) || has_inline_import(text)
+}
+
+/// `require("x")`, `import("x")`, or the `} from "x"` that ends a long import.
+fn has_inline_import(text: &str) -> bool {
+    let Some(quote) = text.find('\'').or_else(|| text.find('"')) else {
+        return false;
+    };
+    INLINE_IMPORTS
+        .iter()
+        .any(|mark| text[..quote].ends_with(mark))
 }
 
 /// The modules that an import names, if they may be the project's own.
