@@ -2,27 +2,29 @@
 
 use plankit_markdown::inline;
 
-const LONGEST: usize = 300;
+/// A longer word is no path.
+pub(crate) const LONGEST: usize = 300;
 /// The limit on the paths that a plan's tasks mention. A line is searched only until it is past.
 pub(crate) const MOST_MENTIONS: usize = 250_000;
 
 /// In order.
 #[rustfmt::skip]
 const EXTENSIONS: &[&str] = &[
-    "astro", "bash", "bat", "c", "cc", "cfg", "cjs", "clj", "cmake", "cmd", "conf", "cpp", "cs", "cshtml", "csproj", "css",
-    "csv", "cts", "dart", "ejs", "erb", "erl", "ex", "exs", "fish", "fs", "gd", "go", "gql", "gradle", "graphql", "groovy",
-    "h", "hbs", "hcl", "hpp", "hs", "htm", "html", "ini", "ipynb", "j2", "java", "jl", "js", "json", "jsonc", "jsonl",
-    "jsx", "kt", "kts", "less", "lock", "lua", "md", "mdx", "mjs", "mk", "ml", "mod", "mts", "nix", "php", "pl", "plist",
-    "png", "prisma", "properties", "proto", "ps1", "py", "pyi", "r", "razor", "rb", "rs", "rst", "sass", "scala", "scss",
-    "sh", "sln", "sol", "sql", "svelte", "svg", "swift", "tex", "tf", "tmpl", "toml", "ts", "tsv", "tsx", "txt", "vue",
-    "xaml", "xml", "yaml", "yml", "zig", "zsh",
+    "astro", "bash", "bat", "c", "cc", "cfg", "cjs", "clj", "cmake", "cmd", "conf", "cpp", "cs",
+    "cshtml", "csproj", "css", "csv", "cts", "dart", "ejs", "erb", "erl", "ex", "exs", "fish", "fs",
+    "gd", "go", "gql", "gradle", "graphql", "groovy", "h", "hbs", "hcl", "hpp", "hs", "htm", "html",
+    "ini", "ipynb", "j2", "java", "jl", "js", "json", "jsonc", "jsonl", "jsx", "kt", "kts", "less",
+    "lock", "lua", "md", "mdx", "mjs", "mk", "ml", "mod", "mts", "nix", "php", "pl", "plist", "png",
+    "prisma", "properties", "proto", "ps1", "py", "pyi", "r", "razor", "rb", "rs", "rst", "sass",
+    "scala", "scss", "sh", "sln", "sol", "sql", "svelte", "svg", "swift", "tex", "tf", "tmpl",
+    "toml", "ts", "tsv", "tsx", "txt", "vue", "xaml", "xml", "yaml", "yml", "zig", "zsh",
 ];
 
 #[rustfmt::skip]
 const NAMES: &[&str] = &[
-    "Makefile", "Dockerfile", "Justfile", "justfile", "Gemfile", "Rakefile", "Procfile", "Jenkinsfile", "CODEOWNERS",
-    "LICENSE", "README", "CHANGELOG", ".gitignore", ".gitattributes", ".dockerignore", ".editorconfig", ".env",
-    ".env.example", ".npmrc", ".eslintrc", ".prettierrc",
+    "Makefile", "Dockerfile", "Justfile", "justfile", "Gemfile", "Rakefile", "Procfile",
+    "Jenkinsfile", "CODEOWNERS", "LICENSE", "README", "CHANGELOG", ".gitignore", ".gitattributes",
+    ".dockerignore", ".editorconfig", ".env", ".env.example", ".npmrc", ".eslintrc", ".prettierrc",
 ];
 
 const PRODUCTS: &[&str] = &[
@@ -57,16 +59,11 @@ pub(crate) fn mentions(text: &str) -> Vec<Mention> {
     for piece in inline::pieces(text).filter(|piece| {
         piece.text.contains(['.', '/']) || piece.is_code || piece.text.contains("file")
     }) {
-        let is_break = |c: char| {
-            c.is_whitespace()
-                || matches!(c, '"' | '\'' | '|' | ';')
-                || (!c.is_ascii() && "，、。：；（）“”‘’→".contains(c))
-        };
         // Only a path that fills its backticks can go without an extension.
         let quoted = piece.is_code && !piece.text.trim().contains(' ');
         for word in piece
             .text
-            .split(is_break)
+            .split(ends_prose_word)
             .filter(may_be_path)
             .flat_map(link_parts)
         {
@@ -89,16 +86,25 @@ pub(crate) fn mentions(text: &str) -> Vec<Mention> {
 
 /// The words of a line of code that hold a dot, and so may be paths.
 pub(crate) fn dotted_words(text: &str) -> impl Iterator<Item = &str> {
-    let is_break = |c: char| !c.is_alphanumeric() && !matches!(c, '.' | '/' | '-' | '_');
     let mut rest = text;
     std::iter::from_fn(move || {
         let (before, after) = rest.split_at(rest.find('.')?);
-        let start = before.trim_end_matches(|c| !is_break(c)).len();
+        let start = before.trim_end_matches(|c| !ends_code_word(c)).len();
         let word;
         (word, rest) = rest[start..]
-            .split_at(before.len() - start + after.find(is_break).unwrap_or(after.len()));
+            .split_at(before.len() - start + after.find(ends_code_word).unwrap_or(after.len()));
         Some(word)
     })
+}
+
+fn ends_prose_word(c: char) -> bool {
+    c.is_whitespace()
+        || matches!(c, '"' | '\'' | '|' | ';')
+        || (!c.is_ascii() && "，、。：；（）“”‘’→".contains(c))
+}
+
+fn ends_code_word(c: char) -> bool {
+    !c.is_alphanumeric() && !matches!(c, '.' | '/' | '-' | '_')
 }
 
 /// Most words fail this, the last of a sentence too, before anything is allocated for them.
@@ -107,12 +113,26 @@ fn may_be_path(word: &&str) -> bool {
         .trim_end_matches('.')
         .bytes()
         .any(|byte| matches!(byte, b'.' | b'/'));
+    word.len() <= 4 * LONGEST
+        && ((has_mark && !is_member_access(word)) || starts_with_known_name(word))
+}
+
+/// `user.name`, or `e.g.`: it has dots, but neither a folder nor an extension.
+fn is_member_access(word: &str) -> bool {
+    word.starts_with(|c: char| c.is_ascii_lowercase() && c != 'j')
+        && !word.contains(['/', '\\', ','])
+        && !word.split('.').skip(1).any(starts_with_extension)
+}
+
+fn starts_with_extension(text: &str) -> bool {
+    let length = text.bytes().take_while(u8::is_ascii_alphanumeric).count();
+    inline::is_in_sorted(&text[..length], EXTENSIONS)
+}
+
+fn starts_with_known_name(word: &str) -> bool {
     // Of the names, only `justfile` starts with a small letter.
-    let is_named = || {
-        !word.starts_with(|c: char| c.is_lowercase() && c != 'j')
-            && NAMES.iter().any(|name| word.starts_with(name))
-    };
-    word.len() <= 4 * LONGEST && (has_mark || is_named())
+    !word.starts_with(|c: char| c.is_lowercase() && c != 'j')
+        && NAMES.iter().any(|name| word.starts_with(name))
 }
 
 /// A link's text and its target, or else the word.
@@ -140,7 +160,8 @@ fn alternatives(word: &str) -> Vec<String> {
     }
 }
 
-/// The path without `./`, line numbers, bold or the punctuation around it. A folder keeps its final slash.
+/// The path without `./`, line numbers, bold or the punctuation around it. A folder keeps its final
+/// slash.
 pub(crate) fn normalise(word: &str) -> Option<String> {
     // Two stars are a glob only beside a slash.
     let word = word
@@ -155,7 +176,7 @@ pub(crate) fn normalise(word: &str) -> Option<String> {
     if word.contains("://") || word.len() > LONGEST {
         return None;
     }
-    let word = word.trim_start_matches(['(', '[']);
+    let word = without_at_sign(word.trim_start_matches(['(', '[']));
     let place = word
         .char_indices()
         .skip(2)
@@ -180,6 +201,16 @@ pub(crate) fn normalise(word: &str) -> Option<String> {
         || word.contains(['=', '`'])
         || !word.contains(|c: char| c.is_alphanumeric());
     (!is_placeholder).then(|| [root, &parts.join("/"), end].concat())
+}
+
+/// Agents are pointed to a file as `@src/a.ts`. A scope, an alias or `@types` keeps its sign.
+fn without_at_sign(word: &str) -> &str {
+    match word.strip_prefix('@') {
+        Some(rest) if !rest.starts_with("types/") && !rest.starts_with('/') => {
+            if name(rest).contains('.') { rest } else { word }
+        }
+        _ => word,
+    }
 }
 
 fn is_path(path: &str, quoted: bool) -> bool {
@@ -234,23 +265,28 @@ pub(crate) fn endings(path: &str) -> impl Iterator<Item = &str> {
         .filter(|ending| !ending.is_empty())
 }
 
-/// Whether `glob` matches `path` or, having no folder, its name. Brackets are literal, as in `app/[id]/*.tsx`.
-pub(crate) fn matcher(glob: &str) -> impl Fn(&str) -> bool + use<> {
-    let literal: String = glob
-        .chars()
-        .map(|c| {
-            if "[]".contains(c) {
-                format!("[{c}]")
-            } else {
-                c.to_string()
+/// A pattern of paths. Brackets are literal, as in `app/[id]/*.tsx`.
+pub(crate) struct Glob(Option<glob::Pattern>);
+
+impl Glob {
+    pub fn new(glob: &str) -> Self {
+        // Many stars make matching exponential. Such a pattern, like an invalid one, matches all.
+        if glob.matches('*').count() > 5 {
+            return Self(None);
+        }
+        let mut literal = String::with_capacity(glob.len());
+        for c in glob.chars() {
+            match c {
+                '[' | ']' => literal.extend(['[', c, ']']),
+                _ => literal.push(c),
             }
-        })
-        .collect();
-    // Many stars make matching exponential; such a pattern, like an invalid one, is taken to match.
-    let pattern = glob::Pattern::new(&literal)
-        .ok()
-        .filter(|_| glob.matches('*').count() <= 5);
-    move |path| pattern.as_ref().is_none_or(|pattern| pattern.matches(path))
+        }
+        Self(glob::Pattern::new(&literal).ok())
+    }
+
+    pub fn matches(&self, path: &str) -> bool {
+        self.0.as_ref().is_none_or(|pattern| pattern.matches(path))
+    }
 }
 
 #[cfg(test)]

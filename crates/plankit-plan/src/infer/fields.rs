@@ -16,12 +16,14 @@ const LABELS: &[(Role, &[&str])] = &[
     (Role::Files, &[
         "files", "file", "文件", "涉及文件", "檔案", "ファイル", "파일", "файлы", "файл", "fichiers", "archivos",
         "ficheros", "arquivos", "dateien", "bestanden", "pliki", "dosyalar", "filer",
+        "touches", "also touches", "also modifies", "also edits", "also changes", "also updates",
     ]),
     (Role::Introduces, &["introduces", "produces", "provides", "产出", "提供"]),
     (Role::Consumes, &["consumes", "消费"]),
     (Role::Depends, &[
-        "depends on", "depends", "depend on", "dependencies", "dependency", "deps", "blocked by", "blocked on",
-        "prerequisites", "prerequisite", "依赖", "依存", "의존", "зависит от", "depende de", "dépend de", "abhängig von",
+        "depends on", "depends", "depend on", "dependencies", "dependency", "deps", "blocked by",
+        "blocked on", "prerequisites", "prerequisite", "依赖", "依存", "의존", "зависит от", "depende de",
+        "dépend de", "abhängig von",
     ]),
     (Role::Independent, &["independent"]),
 ];
@@ -36,6 +38,12 @@ pub(super) struct Value<'a> {
     pub line: usize,
 }
 
+/// The field whose list is being read.
+struct OpenField<'l> {
+    start: &'l Line<'l>,
+    has_value: bool,
+}
+
 #[derive(Debug, Default)]
 pub(super) struct Fields<'a>(Vec<Value<'a>>);
 
@@ -43,39 +51,40 @@ impl<'a> Fields<'a> {
     /// Reads the fields in a task's lines, the first of which is its head.
     pub fn of(lines: &[Line<'a>]) -> Self {
         let mut values: Vec<Value> = Vec::new();
-        // The label whose list is being read, and whether an item of it has been seen.
-        let mut open: Option<(Role, String, &Line, bool)> = None;
+        let mut open: Option<OpenField> = None;
         for line in lines[1..]
             .iter()
             .filter(|line| line.is_prose() && line.kind != Kind::Blank)
         {
-            let text = inline::uncommented(line.text());
-            if let Some((role, field)) = line.field().and_then(|field| Some((role(&field)?, field)))
+            if let Some(field) = line.field()
+                && let Some(role) = role(&field)
             {
                 let text = inline::uncommented(field.value);
-                let label = field.name;
                 values.push(Value {
                     role,
-                    label: label.clone(),
+                    label: field.name,
                     text,
                     line: line.number,
                 });
-                open = Some((role, label, line, !text.is_empty()));
-            } else if let Some((role, label, start, listed)) = &mut open
+                open = Some(OpenField {
+                    start: line,
+                    has_value: !text.is_empty(),
+                });
+            } else if let (Some(field), Some(last)) = (&mut open, values.last())
                 && continues(
                     line,
-                    start,
-                    *listed && !values.last().is_some_and(is_cut_short),
-                    *role,
+                    field.start,
+                    field.has_value && !is_cut_short(last),
+                    last.role,
                 )
             {
                 values.push(Value {
-                    role: *role,
-                    label: label.clone(),
-                    text,
+                    role: last.role,
+                    label: last.label.clone(),
+                    text: inline::uncommented(line.text()),
                     line: line.number,
                 });
-                *listed = true;
+                field.has_value = true;
             } else {
                 open = None;
             }
@@ -85,6 +94,10 @@ impl<'a> Fields<'a> {
 
     pub fn with(&self, role: Role) -> impl Iterator<Item = &Value<'a>> {
         self.0.iter().filter(move |value| value.role == role)
+    }
+
+    pub fn has(&self, role: Role) -> bool {
+        self.with(role).next().is_some()
     }
 
     /// Whether a field holds this line.
@@ -119,7 +132,7 @@ fn is_cut_short(value: &Value) -> bool {
 }
 
 /// Whether `line` goes on with the field that `start` opened.
-fn continues(line: &Line, start: &Line, listed: bool, role: Role) -> bool {
+fn continues(line: &Line, start: &Line, is_complete: bool, role: Role) -> bool {
     let is_nested = line.indent > start.indent;
     match line.kind {
         _ if line.checkbox().is_some() || role == Role::Independent => false,
@@ -131,7 +144,7 @@ fn continues(line: &Line, start: &Line, listed: bool, role: Role) -> bool {
                 || start.field().is_some_and(|field| field.value.is_empty())
         }
         Kind::Row => role == Role::Files,
-        Kind::Text => line.field().is_none() && (is_nested || !listed),
+        Kind::Text => line.field().is_none() && (is_nested || !is_complete),
         _ => false,
     }
 }
@@ -140,8 +153,8 @@ fn continues(line: &Line, start: &Line, listed: bool, role: Role) -> bool {
 pub(super) fn is_nothing(text: &str) -> bool {
     #[rustfmt::skip]
     const NOTHING: &[&str] = &[
-        "none", "nothing", "no", "n", "na", "nil", "independent", "无", "なし", "없음", "нет", "ninguna", "aucune",
-        "keine",
+        "none", "nothing", "no", "n", "na", "nil", "independent", "无", "なし", "없음", "нет", "ninguna",
+        "aucune", "keine",
     ];
     inline::words(text)
         .next()
