@@ -75,7 +75,7 @@ done
 echo "plan.md is $(wc -c <plan.md) bytes and review.md $(wc -c <review.md); OpenSpec is $("$work/openspec/node_modules/.bin/openspec" --version)."
 printf '\n| Command | ms | Times /bin/true | MiB |\n|---|--:|--:|--:|\n'
 beside_true 'path-resolve --task t --stage 2'
-beside_true 'triage add retries to the payment client'
+beside_true 'triage export harvests as CSV'
 beside_true 'triage large: max_rounds: 3 stage 2 of t'
 beside_true 'classify-critic review.md'
 beside_true 'plan-ticks plan.md'

@@ -98,6 +98,17 @@ try '20,000 tasks' plan-ticks 'group-tasks --format make' 'group-tasks --format 
 for unit in '[' '**' 'MAJ-1 ' '- a\n' '- **[MAJ-@] Gap w@**\n' '### Major\n' '| a | b |\n' 'a\n' 'Verdict: x\n' '```a\n'; do
     other classify-critic '## Verdict: REVISE\n## Major\n' "$unit"
 done
+for unit in 'critical ' 'no ' 'CRIT-1 resolved ' 'not a major issue, ' '- CRIT-@: resolved\n' '> [P0] a\n' '## Round @\nVerdict: PASS\n' \
+    '- **Severity**: Low\n' '| Severity | a |\n|-|-|\n| Low | b |\n' '|' '## Previous round\n- MAJ-@: a\n' '1. a\n' 'Key issues:\n- a\n' '## Low\na\n'; do
+    other classify-critic '## Verdict: PASS\n' "$unit"
+done
+other classify-critic 'Verdict: REVISE\n' '1. a\n'
+for unit in '{"severity":"low","title":"a@"},' '[' '{"a":' '"a",'; do
+    fill '{"verdict": "PASS", "issues": [' "$unit"
+    echo '1]}' >>input
+    try "JSON of $unit" classify-critic
+done
+for unit in '  - severity: low\n' '  - &a@ [*a1, *a1]\n' '  - - - -\n'; do other classify-critic 'gate: PASS\nissues:\n  - &a1 x\n' "$unit"; done
 other 'classify-critic decide .' '## Verdict: REVISE\n## Major\n' '- The gap w@ is wide\n'
 thread='## Plan Draft\n## Critic A\nVerdict: REVISE-MAJOR\nKey concerns:\n'
 for unit in '- gap w@\n' '  - gap\n' '## Critic B\n' '## Refute - correctness: gap\nOutcome: STANDS\n' '- w@\n## Refute A: A@\nOutcome: STANDS\n'; do

@@ -13,6 +13,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         bail_plan: Some(text),
     };
     let judgement = Judgement::of(&review, Some(&review), Profile::Large, limits);
-    assert!(judgement.decision != Decision::Converged || review.blockers().next().is_none());
+    let is_clear = review.blockers().next().is_none() && review.doubts().next().is_none();
+assert!(judgement.decision != Decision::Converged || is_clear);
     Summary::of(Profile::Large, 1, &[review], None).written_into(text);
 });

@@ -3,7 +3,7 @@
 use plankit_markdown::{Kind, Line, Zone, inline};
 
 use crate::Severity;
-use crate::finding::status;
+use crate::finding::{lead, status};
 use crate::tag::Tag;
 use crate::words::{Meaning, Said, Words};
 
@@ -59,6 +59,8 @@ pub(crate) struct Placed<'d, 'a> {
     pub role: Role,
     /// The line starts that section.
     pub opens: bool,
+    /// It stands under a blocking severity's heading, inside a section that raises no findings.
+    pub is_under_level: bool,
 }
 
 /// The level of a bold label that stands for a heading: deeper than any real one.
@@ -72,6 +74,8 @@ struct Placer<'w> {
     own_round: Option<u32>,
     /// The open sections, each with its level.
     open: Vec<(u16, Role)>,
+    /// The level of the open section that sets [`Placed::is_under_level`].
+    overruled: Option<u16>,
 }
 
 /// The prose among these lines, each with its section's role.
@@ -80,6 +84,7 @@ pub(crate) fn place<'d, 'a>(lines: &'d [Line<'a>], words: &Words) -> Vec<Placed<
         words,
         own_round: own_round(lines),
         open: Vec::new(),
+        overruled: None,
     };
     let mut prose = lines
         .iter()
@@ -129,6 +134,14 @@ impl Placer<'_> {
             }
             (None, _) => outer,
         };
+        self.overruled = self.overruled.filter(|&outer| outer < level);
+        if role.raises_nothing()
+            && own
+                .and_then(Role::severity)
+                .is_some_and(Severity::is_blocking)
+        {
+            self.overruled = Some(level);
+        }
         if line.heading().is_some() || own.is_some() {
             self.open.push((level, role));
         }
@@ -136,6 +149,7 @@ impl Placer<'_> {
             line,
             role,
             opens: own.is_some(),
+            is_under_level: self.overruled.is_some(),
         }
     }
 
@@ -146,7 +160,7 @@ impl Placer<'_> {
             (_, Role::Resolved) => own,
             _ if outer.raises_nothing() && !said.has(Meaning::New) => outer,
             (Role::Risks, Role::Of(_)) if said.has(Meaning::Demand) => Role::Demands,
-            (Role::Risks, Role::Of(_)) if said.has(Meaning::Vague) => Role::Risks,
+            (Role::Risks, Role::Of(_)) if said.has(Meaning::Rating) => Role::Risks,
             _ => own,
         }
     }
@@ -183,7 +197,7 @@ impl Placer<'_> {
         let said = self.words.scan(text);
         let is_new = said.has(Meaning::New);
         let says_recap = (said.has(Meaning::Recap) || self.names_earlier_round(text)) && !is_new;
-        let recap = if status::calls_resolved(text, self.words) {
+        let recap = if self.calls_findings_resolved(text, &said) {
             Role::Resolved
         } else {
             Role::Recap
@@ -200,11 +214,15 @@ impl Placer<'_> {
         let is_about_recap = said.has(Meaning::LooksBack) && !is_new;
         let is_tagged = Tag::leading(text, self.words)
             .is_some_and(|tag| tag.id.is_some() || !self.words.opens(tag.rest, Meaning::LooksBack));
-        if is_tagged || is_numbered_issue(text, self.words) {
+        let is_closed_by_level = lead::closing_severity(text, self.words).is_some()
+            && !is_about_recap
+            && inline::words(text).count() > 4;
+        if is_tagged || is_closed_by_level || is_numbered_issue(text, self.words) {
             return None;
         }
-        let is_graded = outer.severity().is_some() || (outer.is_unranked_list() && text.starts_with(char::is_numeric));
-let names_round = said.has(Meaning::Round) && !is_new;
+        let is_graded = outer.severity().is_some()
+            || (outer.is_unranked_list() && text.starts_with(char::is_numeric));
+        let names_round = said.has(Meaning::Round) && !is_new;
         let follows_round = names_round
             && (said.has(Meaning::Recap)
                 || said.has(Meaning::FollowUp)
@@ -231,6 +249,24 @@ let names_round = said.has(Meaning::Round) && !is_new;
         self.list_role(text, &said).or((is_new
             && (outer.is_recap() || said.has(Meaning::Open) || said.has(Meaning::Earlier)))
         .then_some(Role::Issues))
+    }
+
+    /// "Resolved issues" does, and "Fixed timeout issue" does not.
+    fn calls_findings_resolved(&self, text: &str, said: &Said) -> bool {
+        let is_about_findings = said.all(Meaning::Resolved).any(|hit| {
+            let next = self.words.opening_among(hit.after, |meaning| {
+                matches!(
+                    meaning,
+                    Meaning::Fault
+                        | Meaning::Level(_)
+                        | Meaning::BesideLevel
+                        | Meaning::Earlier
+                        | Meaning::Round
+                )
+            });
+            status::is_state(hit) || next.is_some()
+        });
+        is_about_findings && status::calls_resolved(text, self.words)
     }
 
     fn list_role(&self, text: &str, said: &Said) -> Option<Role> {
@@ -270,8 +306,9 @@ let names_round = said.has(Meaning::Round) && !is_new;
             .unwrap_or((text, ""));
         let severity = Severity::of_section(name, self.words)
             .filter(|_| !is_part(&inline::label(name), self.words))?;
-        let is_gloss =
-            self.words.opens(remark, Meaning::Gloss) && inline::words(remark).count() <= 7;
+        let is_gloss = (self.words.opens(remark, Meaning::Gloss)
+            && inline::words(remark).count() <= 7)
+            || status::says_none(remark, self.words);
         let is_count = inline::words(remark).all(|word| word.parse::<u32>().is_ok());
         (is_gloss || is_count || Severity::of_section(remark, self.words).is_some())
             .then_some((severity, is_gloss))

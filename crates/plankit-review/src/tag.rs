@@ -123,8 +123,11 @@ impl<'a> Tag<'a> {
         let is_of_finding =
             severity.is_some() || is_named || matches!(letters, "F" | "I" | "ISSUE");
         let is_plain = spelled.is_some() || (severity.is_some() && is_named);
-        let is_id =
-            counts && is_of_finding && id.len() <= LONGEST_ID && !rest.starts_with(['\'', '’']);
+        let is_id = counts
+            && is_of_finding
+            && Severity::of_word(id, words).is_none()
+            && id.len() <= LONGEST_ID
+            && !rest.starts_with(['\'', '’']);
         is_id.then_some(Self {
             id: Some(id),
             severity,

@@ -1,6 +1,6 @@
 //! What one clause says of blocking findings.
 
-use plankit_markdown::{Line, inline};
+use plankit_markdown::{Line, Zone, inline};
 
 use crate::Severity;
 use crate::finding::{lead, status};
@@ -41,11 +41,23 @@ impl<'a> Clause<'a> {
         self.said.all(Meaning::Resolved).any(|hit| !is_wished(hit)) && !self.is_open()
     }
 
-    pub fn is_only_resolved(&self, words: &Words) -> bool {
-words.is(self.text, Meaning::Resolved)
-}
+    /// It gives its finding a state with this meaning, such as "resolved" or "verified".
+    pub fn has_state(&self, meaning: Meaning) -> bool {
+        let mut states = self
+            .said
+            .all(meaning)
+            .filter(|hit| status::is_state(hit) || hit.text.eq_ignore_ascii_case("now"));
+        // `Fix:` labels what is still to be done.
+        states.any(|hit| {
+            !hit.text.eq_ignore_ascii_case("fix") && !is_wished(hit) && !self.said.is_denied(hit)
+        }) && !self.is_open()
+    }
 
-pub fn is_mended(&self) -> bool {
+    pub fn is_only_resolved(&self, words: &Words) -> bool {
+        words.is(self.text, Meaning::Resolved)
+    }
+
+    pub fn is_mended(&self) -> bool {
         self.said
             .all(Meaning::Mended)
             .any(|hit| !is_wished(hit) && !self.said.is_denied(hit))
@@ -74,11 +86,17 @@ pub fn is_mended(&self) -> bool {
 
     /// "All three findings of round 1 are resolved."
     pub fn resolves_all(&self) -> bool {
-        self.said.has(Meaning::Resolved)
-            && self.is_resolved()
+        let mut quantifiers = inline::words(self.text)
+            .filter(|word| inline::is_one_of(word, &["all", "both", "every", "each"]));
+        self.is_resolved()
             && !self.said.has(Meaning::Exception)
-            && inline::words(self.text)
-                .any(|word| inline::is_one_of(word, &["all", "both", "every", "each"]))
+            && quantifiers.next().is_some_and(|word| {
+                status::names_findings(
+                    self.said
+                        .hits()
+                        .filter(|hit| hit.before.len() > inline::offset(self.text, word)),
+                )
+            })
     }
 
     pub fn demands(&self) -> bool {
@@ -138,7 +156,7 @@ fn is_said_of_finding(hit: &Hit, words: &Words) -> bool {
             rest.starts_with(char::is_alphanumeric) && !words.opens(rest, Meaning::LevelLabel)
         })
         || hit.before.ends_with(['`', '_', '/']);
-    if is_in_name {
+    if is_in_name || inline::after_phrase(hit.after, " count ").is_some() {
         return false;
     }
     let phrase = hit
@@ -174,22 +192,22 @@ fn is_said_of_finding(hit: &Hit, words: &Words) -> bool {
 /// "Critical issues: 0", "Blockers: none" or "Critical: 3 → 0".
 fn is_counted_as_none(hit: &Hit, words: &Words) -> bool {
     let rest = inline::prefix(hit.after, 80);
-    let Some((_, count)) = rest.split_once([':', '=', '(', '—', '?']) else { return false };
-let trend = count.split([')', ',']).next().unwrap_or(count);
-words.opens(trend.rsplit('→').next().unwrap_or(trend), Meaning::Denial)
+    let Some((_, count)) = rest.split_once([':', '=', '(', '—', '?']) else {
+        return false;
+    };
+    let trend = count.split([')', ',']).next().unwrap_or(count);
+    words.opens(trend.rsplit('→').next().unwrap_or(trend), Meaning::Denial)
 }
 
 /// The level in `Severity: high`, in `Critical: 2`, or at the end of a line.
 pub(super) fn labelled_level<'a>(line: &Line<'a>, words: &Words) -> Option<Tag<'a>> {
     let severity = in_field(line, words)
         .or_else(|| lead::closing_severity(line.text(), words).filter(|_| line.is_prose()))?;
-    let is_plain = !line.content.to_ascii_lowercase().contains("high")
-        || line.field().is_some_and(|field| field.name == "severity");
     Some(Tag {
         id: None,
         severity: Some(severity),
-        is_plain,
-        rest: "x",
+        is_plain: true,
+        rest: "",
     })
 }
 
@@ -200,6 +218,5 @@ fn in_field(line: &Line, words: &Words) -> Option<Severity> {
     }
     let count: u32 = inline::words(field.value).next()?.parse().ok()?;
     let name = field.name.strip_suffix(" count").unwrap_or(&field.name);
-    Severity::of_section(name, words)
-        .filter(|_| count > 0 && line.zone != plankit_markdown::Zone::Code)
+    Severity::of_section(name, words).filter(|_| count > 0 && line.zone != Zone::Code)
 }

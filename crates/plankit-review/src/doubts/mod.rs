@@ -10,6 +10,7 @@ use std::collections::HashSet;
 use mention::{Clause, clauses};
 use plankit_markdown::{Kind, Line, Zone, inline};
 
+use crate::Severity;
 use crate::finding::draft::{Draft, Shape};
 use crate::finding::rows::Columns;
 use crate::finding::{lead, scan, status};
@@ -104,14 +105,28 @@ impl<'a> Ledger<'_, '_, 'a> {
                 .tag
                 .filter(|tag| tag.is_blocking() && tag.is_plain);
         }
-        let leading = lead::tag(line, words).filter(|tag| lead::is_set_out(line, *tag, words));
-        let tag = leading.or_else(|| mention::labelled_level(line, words))?;
-        let is_rating = placed.role == Role::Risks && !tag.is_plain;
+        let leading = lead::tag(line, words)
+            .filter(|tag| tag.severity.is_some() && lead::is_set_out(line, *tag, words));
+        let is_entry = placed.is_under_level
+            && line.indent == 0
+            && line.kind != Kind::Text
+            && !status::says_none(line.text(), words);
+        let inherited = is_entry.then_some(Tag {
+            id: None,
+            severity: Some(Severity::Major),
+            is_plain: true,
+            rest: "",
+        });
+        let tag = leading
+            .or_else(|| mention::labelled_level(line, words))
+            .or(inherited)?;
+        let is_rating = placed.role == Role::Risks
+            && words
+                .scan(inline::prefix(line.content, 400))
+                .has(Meaning::Rating)
+            && line.field().is_none_or(|field| field.name != "severity");
         let is_only_a_letter = tag.id.is_some() && !tag.is_plain;
-        let is_remark = line.kind == Kind::Text
-            && !tag.is_plain
-            && !line.content.starts_with(['*', '['])
-            && line.content.starts_with("Important");
+        let is_remark = line.kind == Kind::Text && line.content.starts_with("Important");
         (tag.is_blocking()
             && !is_rating
             && !is_only_a_letter
@@ -141,8 +156,10 @@ impl<'a> Ledger<'_, '_, 'a> {
                     .checkbox()
                     .is_some_and(|(checkbox, _)| checkbox.is_ticked());
             (is_ticked && role.is_recap())
-                || clauses(line.text(), self.words)
-                    .any(|clause| clause.is_resolved() || (role.is_recap() && clause.is_mended()))
+                || clauses(line.text(), self.words).any(|clause| {
+                    clause.has_state(Meaning::Resolved)
+                        || (role.is_recap() && clause.has_state(Meaning::Mended))
+                })
         })
     }
 
@@ -168,7 +185,7 @@ impl<'a> Ledger<'_, '_, 'a> {
             .is_some_and(|tag| tag.severity.is_some() && !tag.is_blocking());
         let mut cause = None;
         for clause in clauses(line.text(), self.words) {
-            settled.all |= clause.resolves_all();
+            settled.all |= !is_tagged && clause.resolves_all();
             let ids: Vec<&str> = clause.blocking_ids(self.words).collect();
             let level = clause.blocking_level(self.words);
             if clause.is_open()
@@ -177,10 +194,16 @@ impl<'a> Ledger<'_, '_, 'a> {
                     || (is_tagged && clause.is_short())
                     || (role.is_recap() && !is_of_minor && clause.is_short()))
             {
-                cause = cause.or((!status::is_fix_that_holds(inline::prefix(line.text(), 2000), self.words)).then_some(STILL_OPEN));
-} else if line.kind == Kind::Row && clause.is_only_resolved(self.words) {
-// A row may give its state in each round, and the last counts.
-cause = None;
+                cause = cause.or((!status::is_fix_that_holds(
+                    inline::prefix(line.text(), 2000),
+                    self.words,
+                ))
+                .then_some(STILL_OPEN));
+            } else if line.kind == Kind::Row && clause.is_only_resolved(self.words) {
+                // A row may give its state in each round, and the last counts.
+                cause = None;
+            } else if is_tagged {
+                // Its own entry says whether it is resolved.
             } else if clause.is_resolved() || clause.is_mended() || role == Role::Resolved {
                 settled.ids.extend(ids);
             } else if !clause.looks_back() {
@@ -211,10 +234,10 @@ cause = None;
     /// An item that follows "None." under a blocking severity.
     fn follows_none(&self, at: usize) -> Option<&'static str> {
         let (Placed { line, role, .. }, above) = (self.lines[at], self.lines[at.checked_sub(1)?]);
-        let is_under_none = role
-            .severity()
-            .is_some_and(|severity| severity.is_blocking())
-            && line.is_item() && self.lines[at.checked_sub(2)?].opens && !above.opens
+        let is_under_none = role.severity().is_some_and(Severity::is_blocking)
+            && line.is_item()
+            && self.lines[at.checked_sub(2)?].opens
+            && !above.opens
             && above.line.heading().is_none()
             && above.line.indent >= line.indent
             && status::says_none(above.line.text(), self.words);
@@ -269,9 +292,8 @@ pub(crate) fn outside_prose(lines: &[Line], words: &Words) -> Vec<Doubt> {
                 && clauses(text, words)
                     .any(|clause| clause.is_open() && clause.blocking_ids(words).next().is_some());
             (is_marked || is_alarming)
-                && !words
-                    .scan(inline::prefix(text, 400))
-                    .affirms(Meaning::Resolved)
+                && !clauses(inline::prefix(text, 400), words)
+                    .any(|clause| clause.has_state(Meaning::Resolved))
         })
         .map(|line| (line.number, UNCOUNTED))
         .collect()

@@ -47,10 +47,12 @@ pub(crate) struct Draft<'a> {
     pub section: usize,
     pub id: Option<&'a str>,
     pub is_tagged: bool,
+    /// It starts with a labelled part, and not with a title.
+    pub is_record: bool,
     /// What its tag or its `Severity:` line says. Its section's severity outranks that.
     pub own_severity: Option<Severity>,
     pub has_severity_line: bool,
-    /// Its own word can only mean that it blocks.
+    /// Its own word says that it blocks, and not only the letter of its id.
     pub is_plainly_blocking: bool,
     pub title: String,
     pub class: Option<&'a str>,
@@ -70,7 +72,9 @@ impl<'a> Draft<'a> {
             is_tagged: tag.is_some(),
             own_severity: tag.and_then(|tag| tag.severity),
             has_severity_line: false,
-            is_plainly_blocking: tag.is_some_and(|tag| tag.is_plain && tag.is_blocking()),
+            is_record: false,
+            is_plainly_blocking: tag
+                .is_some_and(|tag| (tag.is_plain || tag.id.is_none()) && tag.is_blocking()),
             title: String::new(),
             class: None,
             is_resolved: false,
@@ -86,6 +90,7 @@ impl<'a> Draft<'a> {
         if !tag.is_some_and(|tag| tag.is_plain || (tag.id.is_none() && tag.severity.is_some())) {
             self.own_severity = closing.or(self.own_severity);
         }
+        self.is_plainly_blocking |= closing.is_some_and(Severity::is_blocking);
         let is_ticked = line
             .checkbox()
             .is_some_and(|(checkbox, _)| checkbox.is_ticked());
@@ -114,7 +119,11 @@ impl<'a> Draft<'a> {
             "priority" if self.has_severity_line => {}
             name if words.is(name, Meaning::LevelLabel) => {
                 let severity = words.level(part.value).map(|(severity, _)| severity);
-                self.own_severity = severity.or(self.own_severity);
+                // Of a tag and a line that disagree, the graver counts.
+                let tagged = self
+                    .own_severity
+                    .filter(|_| self.is_plainly_blocking || severity.is_none());
+                self.own_severity = severity.into_iter().chain(tagged).min();
                 self.is_plainly_blocking |=
                     severity.is_some_and(Severity::is_blocking) && name == "severity";
                 self.is_resolved |= is_resolved();

@@ -61,11 +61,9 @@ impl Columns {
             None => leading,
         };
         let title = self.title(&cells, leading, words);
-        let is_resolved = cells.iter().any(|cell| {
-            words.opens(cell, Meaning::Resolved)
-                && status::calls_resolved(cell, words)
-                && cell.len() < 40
-        });
+        let is_resolved = cells
+            .iter()
+            .any(|cell| status::is_status(cell, true, words));
         // A row of counts, such as `| Major | 2 |`, raises nothing.
         let has_title = tag.is_some_and(|tag| tag.id.is_some())
             || !(title.is_empty() || cells.get(1).is_some_and(|cell| is_number(cell)));

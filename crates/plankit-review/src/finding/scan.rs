@@ -2,7 +2,7 @@
 
 use plankit_markdown::{Field, Kind, Line, Note, inline};
 
-use super::draft::Draft;
+use super::draft::{Draft, Shape};
 use super::rows::Columns;
 use super::{lead, status};
 use crate::sections::{self, Placed, Role};
@@ -63,7 +63,9 @@ pub(crate) fn drafts<'a>(
 
 impl<'a> Scanner<'_, '_, 'a> {
     fn read_line(&mut self, at: usize) {
-        let Placed { line, role, opens } = self.lines[at];
+        let Placed {
+            line, role, opens, ..
+        } = self.lines[at];
         if opens || role != self.section.0 {
             (self.state, self.section) = (State::Between, (role, line.number));
         }
@@ -102,14 +104,16 @@ impl<'a> Scanner<'_, '_, 'a> {
         let is_severity = part.name == "severity" && words.level(part.value).is_some();
         let has_room = self.current().is_some_and(|draft| {
             !draft.has_severity_line
-                && (draft.shape.holds(line) || line.kind == Kind::Text || !draft.is_tagged)
+                && (draft.shape.holds(line)
+                    || (line.kind == Kind::Text && draft.shape == Shape::Paragraph)
+                    || draft.is_record)
         });
         let is_only_title = words.is(&part.name, Meaning::TitlePart)
             && line.is_item()
             && role.severity().is_some()
             && self.state == State::Between;
         if (is_severity && !has_room && !role.is_recap()) || is_only_title {
-            self.start(line, None);
+            self.start(line, None).is_record = true;
         }
         self.go_on(line);
         if let Some(draft) = self.current() {
@@ -215,7 +219,7 @@ impl<'a> Scanner<'_, '_, 'a> {
             Role::Risks => {
                 is_set_out
                     && tag.is_plain
-                    && (tag.id.is_some() || !self.words.opens(line.text(), Meaning::Vague))
+                    && (tag.id.is_some() || !self.words.opens(line.text(), Meaning::Rating))
             }
             Role::General => {
                 let is_listed_level = tag.id.is_none() && line.is_item() && tag.is_blocking();
@@ -341,7 +345,12 @@ fn is_running_text(line: &Line, words: &Words) -> bool {
 
 /// A table's first row and the dashes under it.
 pub(crate) fn is_table_head(lines: &[Placed], at: usize) -> bool {
-    let mut both = lines[at..].iter().take(2).map(|next| next.line);
+    let first = lines[at].line.number;
+    let mut both = lines[at..]
+        .iter()
+        .take(2)
+        .map(|next| next.line)
+        .filter(|line| line.number <= first + 1);
     both.any(|line| line.kind == Kind::Row && !line.content.contains(char::is_alphanumeric))
 }
 

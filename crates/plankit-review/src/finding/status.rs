@@ -2,7 +2,7 @@
 
 use plankit_markdown::inline::{self, is_one_of};
 
-use crate::words::{Meaning, Said, Words};
+use crate::words::{Hit, Meaning, Said, Words};
 
 /// A status is set apart from a title by one of these.
 const PAUSES: &[char] = &['—', '–', ':', '(', ')', '[', ']', '|', '.', ';', '*', '→'];
@@ -30,7 +30,8 @@ pub(super) fn is_resolved(remark: &str, rest: &str, has_id: bool, words: &Words)
     is_said && !is_called_open(rest, words) && !says_open(&words.scan(remark))
 }
 
-fn is_status(clause: &str, has_id: bool, words: &Words) -> bool {
+/// Whether the clause is no more than "fixed", "RESOLVED …" or, of a finding with an id, "fixed in …".
+pub(super) fn is_status(clause: &str, has_id: bool, words: &Words) -> bool {
     words.opening(clause, Meaning::Resolved).is_some_and(|hit| {
         let next = inline::words(hit.after).next();
         hit.is_shouted()
@@ -48,6 +49,40 @@ pub(crate) fn calls_resolved(text: &str, words: &Words) -> bool {
         && !says_open(&said)
         && !said.has(Meaning::Partly)
         && !is_taken_back
+}
+
+/// Whether the word is said of a finding. In "Fixed timeout" and "is closed twice" it belongs to a title.
+pub(crate) fn is_state(hit: &Hit) -> bool {
+    const LINKS: &[&str] = &[
+        "in",
+        "by",
+        "via",
+        "since",
+        "from",
+        "at",
+        "with",
+        "and",
+        "now",
+        "as",
+        "per",
+        "correctly",
+        "cleanly",
+        "without",
+    ];
+    let next = inline::words(hit.after)
+        .next()
+        .filter(|_| hit.after.trim_start().starts_with(char::is_alphanumeric));
+    hit.is_shouted() || next.is_none_or(|word| is_one_of(word, LINKS))
+}
+
+/// Whether these phrases speak of findings, and not of paths or tickets.
+pub(crate) fn names_findings<'h>(mut hits: impl Iterator<Item = &'h Hit<'h>>) -> bool {
+    hits.any(|hit| {
+        matches!(
+            hit.meaning,
+            Meaning::Fault | Meaning::Level(_) | Meaning::Earlier | Meaning::Round
+        )
+    })
 }
 
 /// Whether it says "still open", "not fixed" or "partly resolved".
@@ -79,28 +114,33 @@ pub(crate) fn says_open(said: &Said) -> bool {
 /// Whether a clause of the text opens by calling its finding open.
 pub(super) fn is_called_open(text: &str, words: &Words) -> bool {
     let text = inline::prefix(text, 2000);
-!is_fix_that_holds(text, words) && text.split(PAUSES).any(|clause| {
-        let clause = inline::undecorated(inline::prefix(clause, 60));
-        let clause = inline::after_phrase(clause, "still ")
-            .filter(|rest| inline::after_phrase(rest, "not ").is_some())
-            .unwrap_or(clause);
-        let is_denied = inline::after_phrase(clause, "not ").is_some_and(|rest| {
-            words.opens(
-                inline::after_phrase(rest, "yet ").unwrap_or(rest),
-                Meaning::Resolved,
-            )
-        });
-        is_denied
-            || words.opens(clause, Meaning::Open)
-            || is_one_of(clause.trim(), &["open", "remains", "stands"])
-    })
+    !is_fix_that_holds(text, words)
+        && text.split(PAUSES).any(|clause| {
+            let clause = inline::undecorated(inline::prefix(clause, 60));
+            let clause = inline::after_phrase(clause, "still ")
+                .filter(|rest| inline::after_phrase(rest, "not ").is_some())
+                .unwrap_or(clause);
+            let is_denied = inline::after_phrase(clause, "not ").is_some_and(|rest| {
+                words.opens(
+                    inline::after_phrase(rest, "yet ").unwrap_or(rest),
+                    Meaning::Resolved,
+                )
+            });
+            is_denied
+                || words.opens(clause, Meaning::Open)
+                || is_one_of(clause.trim(), &["open", "remains", "stands"])
+        })
 }
 
 /// "Still present, no regression" is about a fix.
 pub(crate) fn is_fix_that_holds(text: &str, words: &Words) -> bool {
-let said = words.scan(text);
-said.has(Meaning::Held) && said.all(Meaning::Open).all(|hit| inline::after_phrase(hit.text, "still ").is_some() && !hit.text.to_lowercase().ends_with("open"))
-&& !said.all(Meaning::Resolved).any(|hit| said.is_denied(hit))
+    let said = words.scan(text);
+    said.has(Meaning::Held)
+        && said.all(Meaning::Open).all(|hit| {
+            inline::after_phrase(hit.text, "still ").is_some()
+                && !hit.text.to_lowercase().ends_with("open")
+        })
+        && !said.all(Meaning::Resolved).any(|hit| said.is_denied(hit))
 }
 
 /// Whether a recap calls a finding resolved in part.
@@ -143,7 +183,9 @@ pub(crate) fn says_none(text: &str, words: &Words) -> bool {
             })
             .is_some()
     } else {
-        first.eq_ignore_ascii_case("all") && calls_resolved(rest, words)
+        first.eq_ignore_ascii_case("all")
+            && calls_resolved(rest, words)
+            && names_findings(words.scan(rest).hits())
     };
     is_none && !makes_exception(&text[sentence.len()..], words)
 }

@@ -165,7 +165,9 @@ fn labelled(lines: &[Placed], at: usize, scope: Scope, words: &Words) -> Option<
         _ => Rank::Part,
     };
     let is_unreadable = found.label == Label::Verdict
-        && line.kind != Kind::Row && line.heading() != Some(1) && (!is_below || value::verdict_word(text, words).is_some());
+        && line.kind != Kind::Row
+        && line.heading() != Some(1)
+        && (!is_below || value::verdict_word(text, words).is_some());
     (verdict.is_some() || is_unreadable).then_some((verdict, rank, found.name))
 }
 

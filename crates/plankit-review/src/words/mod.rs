@@ -272,7 +272,7 @@ impl<'t> Said<'t> {
         self.all(meaning).any(|hit| !self.is_denied(hit))
     }
 
-    /// Whether a denial stands shortly before the phrase, with no "but" between.
+    /// Whether a denial stands shortly before the phrase, in the same clause.
     pub fn is_denied(&self, hit: &Hit) -> bool {
         let earlier = &self.0[..self
             .0
@@ -289,11 +289,24 @@ impl<'t> Said<'t> {
                 } else {
                     REACH_OF_DENIAL
                 };
-                inline::words(between).nth(reach).is_none()
-                    && !inline::words(between)
-                        .any(|word| inline::is_one_of(word, &["but", "so", "which"]))
+                inline::words(between).nth(reach).is_none() && !ends_denial(between)
             })
     }
+}
+
+/// Whether a new statement starts in the text: "No floor: resolved", or "no nits, two blockers".
+fn ends_denial(text: &str) -> bool {
+    let mut after_commas = text
+        .split(',')
+        .skip(1)
+        .filter_map(|part| inline::words(part).next());
+    text.contains([':', '—', '–', ')', ']', '!', '?'])
+        || inline::words(text)
+            .any(|word| inline::is_one_of(word, &["but", "so", "which", "except", "yet"]))
+        || after_commas.any(|word| {
+            word.parse::<u32>().is_ok()
+                || inline::is_one_of(word, &["a", "one", "two", "three", "only", "though"])
+        })
 }
 
 #[cfg(test)]

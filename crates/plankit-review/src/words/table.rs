@@ -35,6 +35,8 @@ pub(crate) enum Meaning {
     Level(Severity),
     /// A level that prose uses in other senses too.
     Vague,
+    /// A level that risks are given too.
+    Rating,
     /// The letters of an id that suggest a level, though they may stand for something else.
     IdLetters(Severity),
     /// The name of a field or a column that holds a level.
@@ -156,6 +158,7 @@ pub(super) const TABLE: &[(Meaning, &[&str])] = &[
         "high", "important", "significant", "medium", "med", "moderate", "low", "blocking", "min", "warning", "info",
         "suggestion", "optional", "advisory", "trivial", "p0", "p1", "p2", "p3",
     ]),
+    (Rating, &["high", "medium", "moderate", "low"]),
     (IdLetters(Critical), &["c", "cr", "bl"]),
     (IdLetters(Major), &["m", "h", "hi"]),
     (IdLetters(Minor), &["wr"]),
@@ -170,7 +173,7 @@ pub(super) const TABLE: &[(Meaning, &[&str])] = &[
         "remaining", "open", "unresolved", "outstanding", "found", "identified", "and", "or", "round", "this", "in",
         "immediate", "before merge", "before merging", "before implementation", "before approval", "before production",
     ]),
-    (Gloss, &["must", "should", "block*", "nice to", "none", "non blocking", "optional", "can be", "significant gap*"]),
+    (Gloss, &["must", "should", "block*", "nice to", "non blocking", "optional", "can be", "significant gap*"]),
     (Part, &[
         "why", "why it matters", "why this matters", "where", "location", "locations", "impact", "fix", "suggested fix",
         "suggestion", "recommendation", "recommended fix", "evidence", "class", "status", "detail", "details",

@@ -5,42 +5,37 @@ fn triage(request: &str) -> Outcome {
 }
 
 #[test]
-fn the_eight_kinds_of_request_in_the_workflow() {
+fn a_tag_a_cap_or_a_guess_sets_the_profile() {
     for (request, profile, source, max_rounds) in [
-        ("fix the null check in auth.ts", "small", "auto", None),
-        ("small: fix the null check in auth.ts", "small", "tag", None),
+        ("fix a typo in the hive log", "small", "auto", None),
+        ("small: fix a typo in the hive log", "small", "tag", None),
+        ("medium: export harvests as CSV", "medium", "tag", Some(4)),
         (
-            "medium: add retry logic to the payment client",
-            "medium",
-            "tag",
-            Some(4),
-        ),
-        (
-            "large: redesign the auth token refresh flow",
+            "large: move the hive records to a new store",
             "large",
             "tag",
             Some(5),
         ),
         (
-            "max_rounds: 6 this migration is gnarly",
+            "max_rounds: 6 write a migration that splits the hives table",
             "large",
             "auto",
             Some(6),
         ),
         (
-            "strict: handle the auth migration carefully",
+            "strict: merge the two apiary databases",
             "large",
             "tag",
             Some(5),
         ),
         (
-            "strict: max_rounds: 3 quick but safe",
+            "strict: max_rounds: 3 relabel the jars",
             "large",
             "tag",
             Some(3),
         ),
         (
-            "small: max_rounds: 2 add the config endpoint",
+            "small: max_rounds: 2 show the queen's age",
             "small",
             "tag",
             None,
@@ -98,7 +93,7 @@ fn the_task_and_stage_come_from_the_qualifier_or_are_suggested() {
 fn an_untagged_request_is_sized_with_its_evidence() {
     for (request, profile, evidence) in [
         ("fix a typo in the auth guide", "small", "typo"),
-        ("add retry logic to the payment client", "medium", "retry"),
+        ("retry a failed upload of hive weights", "medium", "retry"),
         ("fix the OAuth callback", "large", "oauth"),
         ("frobnicate the widget", "medium", "nothing in the request"),
     ] {
