@@ -8,13 +8,15 @@ use plankit_cli::{Format, Note, Reply, Result};
 use plankit_markdown::inline::{one_line, prefix, shorten};
 use plankit_plan::{Progress, Source};
 use plankit_state::claims;
+use plankit_state::plans::{self, ListedPlan};
 use plankit_store::{ARTIFACTS, Layout, Text};
 use serde::{Deserialize, Serialize};
 
 use crate::args::Status;
-use crate::{memory, resume};
+use crate::memory::{self, modified};
+use crate::resume;
 
-/// Where each dialect's tools keep their plans.
+/// A plan in one of these places counts even if git ignores it.
 const PLANS: &[&str] = &[
     "plan.md",
     "PLAN.md",
@@ -28,6 +30,8 @@ const PLANS: &[&str] = &[
     ".workflow_artifacts/*/current-plan.md",
     ".workflow_artifacts/*/stage-*/current-plan.md",
 ];
+/// Outside a repository the search stops here, since the folder may be a whole home.
+const LEVELS_WITHOUT_GIT: usize = 4;
 const MOST_RUNS: usize = 5;
 /// Claude Code keeps at most 10,000 characters of a hook's output.
 const MOST_BYTES: usize = 9000;
@@ -120,12 +124,16 @@ fn active_plan(start: &Path, root: &Path, warnings: &mut Vec<Note>) -> Option<(P
         .flatten()
         .collect();
     paths.retain(|path| path.is_file());
-    paths.sort_by_cached_key(|path| (std::cmp::Reverse(memory::modified(path)), path.clone()));
+    let (top, levels) = repository.map_or((start, Some(LEVELS_WITHOUT_GIT)), |top| (top, None));
+    paths.extend(plans::candidates(top, levels, &mut Vec::new()));
+    paths.sort_by_cached_key(|path| (std::cmp::Reverse(modified(path)), path.clone()));
     paths.dedup();
-    paths
-        .into_iter()
-        .take(20)
-        .find_map(|path| progress(&path).ok()?.map(|view| (path, view)))
+    let mut listed = paths
+        .iter()
+        .filter_map(|path| ListedPlan::found(path, top).ok()?);
+    let active = listed.find(|plan| !plan.complete)?.path;
+    let view = progress(&active).ok()??;
+    Some((active, view))
 }
 
 /// A plan's progress view, unless it is complete.

@@ -59,6 +59,16 @@ Exit status:
         #[command(flatten)]
         common: Common,
     },
+    /// List every plan in a project, with how far each has come
+    ///
+    /// It leaves out what git ignores. It prints a table on a terminal, and JSON anywhere else.
+    #[command(after_help = "Examples:
+  plan-ticks list
+  plan-ticks list docs specs --open --get plans.path
+
+Exit status:
+  0 listed, 2 bad input, 3 I/O failure")]
+    List(List),
     /// Mark tasks done: all of them, or none
     #[command(after_help = "Examples:
   plan-ticks tick plan.md 3 4
@@ -343,4 +353,16 @@ pub struct Report {
     pub result: Option<String>,
     #[command(flatten)]
     pub common: Common,
+}
+
+#[derive(Debug, clap::Args)]
+pub struct List {
+    /// Folders to search, or plans; by default the current folder
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// List only the plans that are not complete
+    #[arg(long)]
+    pub open: bool,
+    #[command(flatten)]
+    pub output: Output,
 }

@@ -1,7 +1,8 @@
 //! The last report on a plan, which `report --final`, `end` and a run all print.
 
-use plankit_markdown::inline::one_line;
 use plankit_plan::{Action, Source};
+
+use crate::view::frame;
 
 /// What is known besides the plan itself.
 pub struct FinalReport<'r> {
@@ -122,6 +123,8 @@ fn listed(source: &Source, label: &str, tasks: &[usize]) -> Option<String> {
 }
 
 fn section(heading: &str, items: &[String]) -> String {
-    let items = items.iter().map(|item| format!("\n- {}", one_line(item)));
+    let items = items
+        .iter()
+        .map(|item| format!("\n- {}", frame::text(item)));
     format!("{heading}:{}", items.collect::<String>())
 }

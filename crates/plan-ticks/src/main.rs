@@ -6,11 +6,13 @@ mod edit;
 mod final_report;
 mod inspect;
 mod lint;
+mod list;
 mod quoin;
 mod reconcile;
 mod report;
 mod run;
 mod set_aside;
+mod view;
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -24,6 +26,7 @@ fn main() -> ExitCode {
     plankit_cli::main("plan-ticks", |args: Args| match args.command {
         None => inspect::status(args.plan.as_deref(), &args.common),
         Some(Command::Status { plan, common }) => inspect::status(plan.as_deref(), &common),
+        Some(Command::List(args)) => list::list(&args),
         Some(Command::Tick(args)) => edit::tick(&args),
         Some(Command::Untick(args)) => edit::untick(&args),
         Some(Command::Skip(args)) => set_aside::mark(&args, State::Skipped),

@@ -17,6 +17,7 @@ mod edit;
 mod generate;
 mod input;
 mod output;
+mod printable;
 mod reply;
 mod select;
 
@@ -25,5 +26,6 @@ pub use input::{is_stdin, read};
 pub use output::{Format, Output};
 pub use plankit_markdown::Note;
 pub use plankit_store::{Error, Result};
+pub use printable::printable;
 pub use reply::{Reply, main};
 pub use select::shell_quote;

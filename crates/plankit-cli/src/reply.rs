@@ -1,12 +1,12 @@
 //! From a tool's result to its streams and exit status.
 
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::process::ExitCode;
 
 use clap::Parser;
 use plankit_markdown::Note;
 
-use crate::{Error, Result, generate};
+use crate::{Error, Result, generate, printable};
 
 pub(crate) const NO_INPUT: &str = "no input; give a path, or pipe it in";
 const MOST_WARNINGS: usize = 1000;
@@ -84,7 +84,7 @@ pub fn main<A: Parser>(tool: &str, run: impl FnOnce(A) -> Result<Reply>) -> Exit
     };
     lines
         .iter_mut()
-        .for_each(|line| *line = format!("{tool}: {line}\n"));
+        .for_each(|line| *line = format!("{tool}: {}\n", printable(line)));
     // There is nowhere left to report a failure of stderr.
     io::stderr().write_all(lines.concat().as_bytes()).ok();
     ExitCode::from(status)
@@ -100,6 +100,12 @@ fn print(
     }: Reply,
 ) -> Result<(u8, Vec<String>)> {
     let mut stdout = io::stdout().lock();
+    // In a pipe the text may be an edited plan, whose bytes must stay.
+    let text = if stdout.is_terminal() {
+        printable(&text)
+    } else {
+        text.as_str().into()
+    };
     if let Err(error) = stdout
         .write_all(text.as_bytes())
         .and_then(|()| stdout.flush())

@@ -52,6 +52,8 @@ fn walk(value: &Value, path: &[&str], out: &mut String) -> Result<(), String> {
 }
 
 /// An assignment for each scalar field, with nested names joined by `_`.
+///
+/// A script prints such values as they are, so they hold no control sequences.
 pub(crate) fn assignments(value: &Value) -> String {
     fn assign(name: &str, value: &Value) -> String {
         match value {
@@ -60,7 +62,11 @@ pub(crate) fn assignments(value: &Value) -> String {
                 .iter()
                 .map(|(key, field)| assign(&format!("{name}_{key}"), field))
                 .collect(),
-            _ => format!("{}={}\n", &name[1..], shell_quote(&raw(value))),
+            _ => format!(
+                "{}={}\n",
+                &name[1..],
+                shell_quote(&crate::printable(&raw(value)))
+            ),
         }
     }
     assign("", value)

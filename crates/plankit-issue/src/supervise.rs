@@ -4,8 +4,8 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 
 use plankit_cli::Reply;
-use plankit_process::{FileLock, Signals};
-use plankit_store::{Error, Result, create_folder, resolve};
+use plankit_process::{FileLock, Notifier, Signals};
+use plankit_store::{Config, Error, Result, create_folder, resolve};
 
 use crate::options::{Options, Settings};
 use crate::session::Session;
@@ -31,6 +31,11 @@ pub fn supervise(options: &Options) -> Result<Reply> {
         );
         plankit_process::stop_marked(&mark);
     }
+    let (config, subject) = (Config::find(Path::new("."))?, settings.target.to_string());
+    // Without an agent, a person or a skill is calling each step.
+    let is_unattended = !settings.cast.is_empty() && !settings.dry_run;
+    let notifier =
+        Notifier::new(config.notify.as_deref(), config.folder()).filter(|_| is_unattended);
     Session::new(settings, work.path()).store()?;
 
     let mut actions = Command::new("sh");
@@ -40,7 +45,14 @@ pub fn supervise(options: &Options) -> Result<Reply> {
         .env(Session::VARIABLE, work.path())
         .envs(options.repo.as_ref().map(|repo| ("GH_REPO", repo)))
         .stdin(Stdio::null());
-    let ending = plankit_process::supervise(&mut actions, &mark, None, &signals);
+    let ending = Notifier::supervise(
+        notifier,
+        "plan-issue",
+        &subject,
+        &mut actions,
+        &mark,
+        &signals,
+    );
     let ending = ending.map_err(|error| Error::io(&options.driver, "run", &error))?;
     Ok(Reply {
         status: ending.status(),

@@ -17,17 +17,21 @@
 
 mod lock;
 mod mark;
+mod notify;
 mod orphans;
 mod pipes;
 mod signals;
 mod stop;
 mod supervise;
 mod table;
+mod terminal;
 
 pub use lock::FileLock;
 pub use mark::{add_mark, marks};
+pub use notify::{Notice, Notifier};
 pub use pipes::Stream;
 pub use signals::{Signals, signal_name};
 pub use stop::stop_marked;
 pub use supervise::{Ending, supervise, supervise_streaming};
 pub use table::is_running;
+pub use terminal::owns_terminal;

@@ -177,7 +177,7 @@ impl Writer<'_, '_> {
             item,
             &format!("- {}", if text.is_empty() { "(untitled)" } else { &text }),
         );
-        if let Some(level) = item.get_any(LEVELS).map(Node::as_text) {
+        if let Some(level) = level_of(item) {
             // Codex gives a priority as a bare number.
             let letter = if matches!(level, "0" | "1" | "2" | "3") {
                 "P"
@@ -217,6 +217,20 @@ impl Writer<'_, '_> {
             [] => self.write_item(node),
             items => items.iter().for_each(|item| self.write_item(item)),
         }
+    }
+}
+
+fn level_of<'n>(item: &'n Node) -> Option<&'n str> {
+    let level = item.get_any(LEVELS).map(Node::as_text);
+    let is_blocking = item
+        .get_any(&["blocking", "is blocking", "blocker"])
+        .is_some_and(|flag| flag.as_text() == "true");
+    let is_critical =
+        level.is_some_and(|level| inline::is_one_of(level, &["critical", "blocker", "p0", "0"]));
+    if is_blocking && !is_critical {
+        Some("major")
+    } else {
+        level
     }
 }
 

@@ -13,8 +13,11 @@ pub(crate) fn is_hedged(rest: &str) -> bool {
 pub(crate) fn is_questioned(rest: &str) -> bool {
     let rest = undecorated(rest);
     let label = inline::label(rest);
-    rest.starts_with(['?', '→'])
-        || rest.starts_with("->")
+    // An arrow leads to another answer, unless it points to a file as in BMAD's `PASS → gates/1.yml`.
+    let after_arrow = rest.strip_prefix('→').or(rest.strip_prefix("->"));
+    let target = after_arrow.map(|target| target.split_whitespace().next().unwrap_or_default());
+    rest.starts_with('?')
+        || target.is_some_and(|target| !target.trim_end_matches('.').contains(['/', '.']))
         || label == "no"
         || label.starts_with("not yet")
 }
@@ -24,7 +27,17 @@ pub(crate) fn has_condition(rest: &str, words: &Words) -> bool {
     let is_paused = !rest.starts_with(char::is_alphabetic);
     if let Some(condition) = words.opening(rest, Meaning::Condition) {
         // "PASS — only nits remain" and "PASS (after two rounds)" are remarks.
-        let is_remark = is_paused && inline::is_one_of(condition.text, &["only", "after"]);
+        let is_history = words
+            .scan(condition.after)
+            .hits()
+            .take(8)
+            .any(|hit| matches!(hit.meaning, Meaning::Round | Meaning::BesideLabel))
+            || inline::words(condition.after)
+                .take(3)
+                .any(|word| word == "rounds");
+        let is_remark = is_paused
+            && (condition.text.eq_ignore_ascii_case("only")
+                || (condition.text.eq_ignore_ascii_case("after") && is_history));
         return !is_remark || words.opens(condition.after, Meaning::Condition);
     }
     let first = inline::words(rest).next().unwrap_or_default();

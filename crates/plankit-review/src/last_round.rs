@@ -11,7 +11,8 @@ use crate::words::{Meaning, Words};
 /// A heading such as `## Round 2`.
 #[derive(Clone, Copy)]
 struct Start {
-    number: u32,
+    /// A re-review has none.
+    number: Option<u32>,
     /// The index of its line.
     index: usize,
 }
@@ -33,16 +34,18 @@ pub(crate) fn find(
         .filter_map(|placed| start(placed, words))
         .collect();
     if let [newest, older, ..] = starts[..]
-        && starts.is_sorted_by(|a, b| a.number > b.number)
+        && starts.is_sorted_by(|a, b| b.number.is_some() && a.number > b.number)
     {
         return (last_verdict >= older.index && first_verdict >= newest.index)
             .then_some(0..older.index);
     }
     let (before, last) = starts.split_at(starts.len().checked_sub(1)?);
     let (previous, last) = (before.last(), last[0]);
-    let follows = previous.map_or(last.number > 1 && last_verdict >= last.index, |previous| {
-        last.number > previous.number
-    });
+    let has_verdict = last_verdict >= last.index;
+    let follows = match (previous.and_then(|previous| previous.number), last.number) {
+        (Some(previous), Some(last)) => last > previous,
+        (_, number) => has_verdict && number.is_none_or(|number| number > 1),
+    };
     // A verdict above all the rounds is the file's own, and they are its history.
     let is_history = before
         .first()
@@ -52,7 +55,13 @@ pub(crate) fn find(
 }
 
 fn start(placed: &Placed, words: &Words) -> Option<Start> {
-    placed.line.heading().filter(|_| !placed.role.is_recap())?;
+    let index = placed.line.heading().map(|_| placed.line.index())?;
+    if words.opens(placed.line.content, Meaning::NextRound) {
+        return Some(Start {
+            number: None,
+            index,
+        });
+    }
     let name = inline::label(
         placed
             .line
@@ -73,8 +82,8 @@ fn start(placed: &Placed, words: &Words) -> Option<Start> {
             )
         })
         .is_some();
-    (is_only_about_round || name.starts_with("re review")).then_some(Start {
-        number,
-        index: placed.line.index(),
+    (is_only_about_round && !placed.role.is_recap()).then_some(Start {
+        number: Some(number),
+        index,
     })
 }

@@ -278,7 +278,12 @@ impl Placer<'_> {
         Some(match () {
             _ if said.has(Meaning::Legend) => Role::Legend,
             _ if said.has(Meaning::Aside) => Role::Aside,
-            _ if said.affirms(Meaning::Demands) => Role::Demands,
+            _ if said.affirms(Meaning::Demands)
+                || self.words.is(text, Meaning::DemandsAlone)
+                || self.words.is(text, Meaning::Deadline) =>
+            {
+                Role::Demands
+            }
             _ if is_plural && inline::is_one_of(first, &["key", "top", "main"]) => Role::KeyIssues,
             _ if is_plural || said.has(Meaning::Unranked) => Role::Issues,
             _ if said.has(Meaning::Risks) => Role::Risks,

@@ -56,7 +56,7 @@ impl Severity {
 fn is_filler(meaning: Meaning) -> bool {
     matches!(
         meaning,
-        Meaning::BesideLevel | Meaning::Fault | Meaning::LevelLabel
+        Meaning::BesideLevel | Meaning::Deadline | Meaning::Fault | Meaning::LevelLabel
     )
 }
 

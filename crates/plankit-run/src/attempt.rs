@@ -90,6 +90,9 @@ pub struct Attempt {
     pub title: String,
     /// Seconds since 1970.
     pub started: u64,
+    /// When it was judged.
+    #[serde(default)]
+    pub ended: Option<u64>,
     pub log: PathBuf,
     pub run: Option<String>,
     /// The name of its worktree, for `task-tree`.
@@ -260,12 +263,17 @@ impl Attempt {
         self.result.reason = Some(failure.reason);
         self.output = failure.output;
         self.retry = failure.retry;
+        self.close();
+    }
+
+    fn close(&mut self) {
         self.terms = None;
+        self.ended = Some(plankit_state::claims::now());
     }
 
     pub(crate) fn succeed(&mut self) {
         self.result.outcome = Verdict::Done;
         self.result.reason = None;
-        self.terms = None;
+        self.close();
     }
 }

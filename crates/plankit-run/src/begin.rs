@@ -158,6 +158,7 @@ fn open_attempt(desk: &mut Desk, assignment: Assignment) -> Result<(Attempt, Beg
         task: assignment.id.clone(),
         title: assignment.title.clone(),
         started: now(),
+        ended: None,
         log: fresh_log(desk, &assignment.id)?,
         run: desk.settings.run.clone(),
         tree: tree_name(desk, &assignment),

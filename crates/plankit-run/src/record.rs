@@ -49,6 +49,14 @@ pub(crate) struct Run {
     pub red: Option<Red>,
     /// The hosts that gave no result, and get no more work.
     pub lost_hosts: Vec<String>,
+    /// Two of its settings, for whoever watches it.
+    #[serde(default)]
+    pub most_attempts: Option<u32>,
+    #[serde(default)]
+    pub skip_optional: bool,
+    /// Seconds since 1970.
+    #[serde(default)]
+    pub started: Option<u64>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

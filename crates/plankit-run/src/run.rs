@@ -66,6 +66,9 @@ impl Running {
         desk.record.runs.push(Run {
             id: id.clone(),
             chosen,
+            most_attempts: Some(settings.attempts),
+            skip_optional: settings.skip_optional,
+            started: Some(plankit_state::claims::now()),
             ..Run::default()
         });
         desk.save()?;

@@ -16,6 +16,7 @@
 pub mod claims;
 mod codebase;
 mod panel;
+pub mod plans;
 pub mod profiles;
 mod reading;
 mod rounds;

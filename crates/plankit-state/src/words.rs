@@ -38,5 +38,8 @@ pub fn words_of(table: &WordsTable) -> Words {
     for Phrase(phrase) in &table.resolved {
         words.add_resolved(phrase);
     }
+    for Phrase(phrase) in &table.not {
+        words.add_negation(phrase);
+    }
     words
 }

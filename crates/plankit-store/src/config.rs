@@ -25,6 +25,8 @@ pub struct Config {
     pub verify: Option<String>,
     #[serde(deserialize_with = "command")]
     pub setup: Option<String>,
+    #[serde(deserialize_with = "command")]
+    pub notify: Option<String>,
     pub copy: Vec<String>,
     /// The message of a task's commit, in which `{id}` and `{title}` stand for the task's.
     pub commit_message: Option<String>,
@@ -78,6 +80,7 @@ pub struct WordsTable {
     pub minor: Vec<Phrase>,
     pub nit: Vec<Phrase>,
     pub resolved: Vec<Phrase>,
+    pub not: Vec<Phrase>,
 }
 
 /// One or more words.

@@ -4,8 +4,8 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use plankit_cli::{Error, Reply, Result};
-use plankit_process::Signals;
+use plankit_cli::{Error, Reply, Result, printable};
+use plankit_process::{Notice, Notifier, Signals};
 use plankit_store::Config;
 
 use super::args::Wrapper;
@@ -14,6 +14,8 @@ use super::journal::Journal;
 use super::session::Inherited;
 use super::start::{self, Asked, State};
 use crate::args::Choice;
+
+const WORKFLOW: &str = "thorough-plan";
 
 pub fn run(args: &Wrapper) -> Result<Reply> {
     let (config, asked) = (Config::find(Path::new("."))?, Asked::read(&args.start)?);
@@ -26,14 +28,25 @@ pub fn run(args: &Wrapper) -> Result<Reply> {
     let signals = Signals::catch().map_err(|error| Error::Environment(error.to_string()))?;
     let mut started = start::start(&args.start, asked, cast)?;
     let session = &mut started.session;
+    let notifier = Notifier::new(config.notify.as_deref(), config.folder());
+    if let Some(notifier) = notifier.filter(|_| started.state == State::Unconfirmed) {
+        notifier.send(
+            Notice {
+                workflow: WORKFLOW,
+                subject: &session.run.task.to_string(),
+                status: 1,
+            },
+            &started.message,
+        );
+    }
     if matches!(started.state, State::Final | State::Unconfirmed) {
         return Ok(Reply::lines(started.message, session.warnings.clone())
             .answer(started.state == State::Final));
     }
     // A closed pipe is no reason to stop a run.
-    writeln!(io::stdout(), "{}", started.message).ok();
+    writeln!(io::stdout(), "{}", printable(&started.message)).ok();
     for warning in &session.warnings {
-        writeln!(io::stderr(), "checkpoint: {}", warning.message).ok();
+        writeln!(io::stderr(), "checkpoint: {}", printable(&warning.message)).ok();
     }
 
     let mark = format!("planning-{}-{:08x}", std::process::id(), fastrand::u32(..));
@@ -54,7 +67,14 @@ pub fn run(args: &Wrapper) -> Result<Reply> {
         .arg("--phases")
         .env(Inherited::VARIABLE, json)
         .stdin(Stdio::null());
-    let ending = plankit_process::supervise(&mut phases, &mark, None, &signals);
+    let ending = Notifier::supervise(
+        notifier,
+        WORKFLOW,
+        &inherited.task,
+        &mut phases,
+        &mark,
+        &signals,
+    );
     let ending = ending.map_err(|error| Error::io(&args.driver, "run", &error))?;
     Ok(Reply {
         status: ending.status(),

@@ -20,6 +20,10 @@ fn an_approval_converges_in_any_of_its_words_and_places() {
         "VERDICT: APPROVE\nCONFIDENCE: HIGH\n",
         "It reads well.<verdict>SHIP</verdict>\n",
         "VERDICT=SHIP\n",
+        "Gate: PASS → gates/1.2-lid.yml\n",
+        "## Critical\nI could not find any.\n## Verdict: Approved without conditions.\n",
+        "I looked for blockers and found none.\n- MAJ-2: withdrawn, I misread it\n\nVerdict: PASS\n",
+        "Gate: CONCERNS\n- [High] No lid\n### Re-run\nGate: PASS\n",
         "## Gate status: PASS\n",
         "**Validation status**: ✅ GO - ready for work\n",
         "---\nstatus: clean\nfindings:\n  critical: 0\n---\n# Review\n",
@@ -40,6 +44,7 @@ fn an_approval_converges_in_any_of_its_words_and_places() {
 fn a_rejection_of_the_whole_stands_whatever_a_part_or_an_earlier_round_says() {
     for review in [
         "VERDICT: REQUEST_CHANGES\n",
+        "**Ready to merge?** Yes, after the rollback is added.\n",
         "## Verdict: APPROVED_WITH_CONDITIONS\n",
         "## Verdict: PASS with two required changes\n",
         "## Verdict: PASS (conditional on a rollback)\n",
@@ -101,6 +106,18 @@ fn a_doubt_names_its_line_and_keeps_a_pass_from_converging() {
         "Security: FAIL",
         "Critical issues: 2",
         "> [P0] The table is dropped",
+        "CRIT-1 is fixed, CRIT-2 remains.",
+        "CRIT-1 is fixed, but it still reproduces.",
+        "CRIT-1 will be fixed in the next round.",
+        "All blockers are resolved except the rollback.",
+        "No blockers other than the rollback.",
+        "2 of 3 blockers are fixed.",
+        "Please add the rollback before merging.",
+        "**Conditions:** add a rollback",
+        "❌ Issues found: there is no rollback",
+        "**issue (blocking):** the token is logged",
+        "- 🔴 The table is dropped",
+        "| R2 | not-addressed |",
         "CRIT-2 was only partly addressed.",
     ] {
         decide(&format!("## Verdict: PASS\n## Notes\n{line}\n"))

@@ -40,11 +40,23 @@ Exit status:
     /// List every attempt at the plan's tasks, with its outcome, cost and log
     #[command(after_help = "Examples:
   plan-ticks log plan.md --format md
+  plan-ticks log plan.md --format mermaid
   plan-ticks log plan.md 3 --get attempts.reason
 
 Exit status:
   0 listed, 2 bad input, 3 I/O failure")]
     Log(Log),
+    /// Show a run as it goes on: what is running, what waits and why, and the cost so far
+    ///
+    /// It ends when the run does. In a pipe it prints a plain line for each change. With --format
+    /// or --get it prints one picture, and ends.
+    #[command(after_help = "Examples:
+  plan-ticks watch plan.md
+  plan-ticks watch plan.md --get tasks.activity
+
+Exit status:
+  0 the plan is complete, 1 work is left, 2 bad input, 3 I/O failure")]
+    Watch(Watch),
     /// Read the options of run-plan.sh, watch over its passes, and print the final report
     #[command(hide = true, args_override_self = true)]
     #[command(override_usage = "run-plan.sh PLAN [OPTIONS] [--agent NAME | -- COMMAND...]")]
@@ -135,6 +147,32 @@ pub struct Log {
     /// List only the attempts at these tasks
     #[arg(value_name = "ID")]
     pub ids: Vec<String>,
+    /// Print JSON, Markdown, shell assignments, or a timeline in Mermaid
+    #[arg(long, default_value = "json", help_heading = "Output")]
+    pub format: LogFormat,
+    /// Print only this field, such as attempts.reason; a list prints one item on each line
+    #[arg(long, value_name = "PATH", help_heading = "Output")]
+    pub get: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum LogFormat {
+    Json,
+    Md,
+    Sh,
+    Mermaid,
+}
+
+#[derive(Debug, clap::Args)]
+pub struct Watch {
+    /// The plan
+    pub plan: PathBuf,
+    /// Show how things stand now, and end
+    #[arg(long)]
+    pub once: bool,
+    /// Keep watching until the plan is complete, even while no run is alive
+    #[arg(long, conflicts_with = "once")]
+    pub follow: bool,
     #[command(flatten)]
-    pub output: Output,
+    pub common: Common,
 }

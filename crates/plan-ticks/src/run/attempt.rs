@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal};
 use std::path::Path;
 
 use plankit_agent::{Outcome, Report, Role, judge_message};
-use plankit_cli::{Error, Format, Note, Reply, Result};
+use plankit_cli::{Error, Format, Note, Reply, Result, printable};
 use plankit_markdown::inline;
 use plankit_process::Signals;
 use plankit_run::{AttemptResult, Beginning, Remote, Settings, Verdict};
@@ -118,7 +118,7 @@ pub fn finish(args: &args::Finish) -> Result<Reply> {
     };
     let output = &args.common.output;
     let reply = output.render(&shown, finished.warnings.clone(), |_| {
-        finished.lines.join("\n")
+        printable(&finished.lines.join("\n")).into_owned()
     })?;
     Ok(reply.answer(shown.ticked))
 }

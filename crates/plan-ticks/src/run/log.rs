@@ -2,11 +2,14 @@
 
 use std::path::Path;
 
-use plankit_cli::{Error, Reply, Result};
+use plankit_cli::{Error, Format, Output, Reply, Result};
 use plankit_run::{Attempt, AttemptResult, Record};
+use plankit_state::claims;
 use serde::Serialize;
 
-use super::{args, plan_file};
+use super::args::{self, LogFormat};
+use super::{plan_file, timeline};
+use crate::view::frame;
 
 #[derive(Serialize)]
 struct Log<'a> {
@@ -23,6 +26,7 @@ struct Entry<'a> {
     result: &'a AttemptResult,
     log: &'a Path,
     started: u64,
+    ended: Option<u64>,
     run: Option<&'a str>,
     tree: Option<&'a str>,
     host: Option<&'a str>,
@@ -37,12 +41,27 @@ pub fn log(args: &args::Log) -> Result<Reply> {
     if !args.ids.is_empty() {
         attempts.retain(|one| args.ids.iter().any(|id| id.eq_ignore_ascii_case(&one.task)));
     }
+    let format = match args.format {
+        LogFormat::Mermaid if args.get.is_none() => {
+            return Ok(Reply::lines(
+                timeline::draw(&attempts, claims::now()),
+                Vec::new(),
+            ));
+        }
+        LogFormat::Json | LogFormat::Mermaid => Format::Json,
+        LogFormat::Md => Format::Md,
+        LogFormat::Sh => Format::Sh,
+    };
     let log = Log {
         version: record.version,
         cost_usd: plankit_run::cost(attempts.iter().copied()),
         attempts: attempts.into_iter().map(entry).collect(),
     };
-    args.output.render(&log, Vec::new(), markdown)
+    let output = Output {
+        format: Some(format),
+        get: args.get.clone(),
+    };
+    output.render(&log, Vec::new(), markdown)
 }
 
 fn entry(attempt: &Attempt) -> Entry<'_> {
@@ -52,6 +71,7 @@ fn entry(attempt: &Attempt) -> Entry<'_> {
         result: &attempt.result,
         log: &attempt.log,
         started: attempt.started,
+        ended: attempt.ended,
         run: attempt.run.as_deref(),
         tree: attempt.tree.as_deref(),
         host: attempt.host.as_deref(),
@@ -79,5 +99,5 @@ fn item(entry: &Entry) -> String {
             .map(|commit| format!(", commit {commit:.7}")),
     );
     line.extend(result.reason.as_ref().map(|reason| format!(" ({reason})")));
-    line
+    frame::text(&line)
 }

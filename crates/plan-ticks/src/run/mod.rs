@@ -4,6 +4,8 @@ mod args;
 mod attempt;
 mod log;
 mod options;
+mod timeline;
+mod watch;
 mod whole;
 
 use std::path::{Path, PathBuf};
@@ -20,6 +22,7 @@ pub fn run(command: Command) -> Result<Reply> {
         Command::Finish(args) => attempt::finish(&args),
         Command::End(args) => whole::end(&args),
         Command::Log(args) => log::log(&args),
+        Command::Watch(args) => watch::watch(&args),
         Command::RunPlan(options) => whole::run_plan(&options),
         Command::NextPass { output } => whole::next_pass(&output),
     }

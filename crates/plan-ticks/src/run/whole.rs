@@ -1,11 +1,10 @@
 //! A whole run: watching over the wrapper's passes, and the final report.
 
-use std::io::{self, Write};
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use plankit_cli::{Error, Format, Note, Output, Reply, Result};
-use plankit_process::{Ending, Signals};
+use plankit_cli::{Error, Format, Note, Output, Reply, Result, printable};
+use plankit_process::{Ending, Notice, Notifier, Signals, Stream};
 use plankit_run::{Running, Settings, Summary};
 use plankit_store::Config;
 use serde::Serialize;
@@ -13,6 +12,7 @@ use serde::Serialize;
 use super::options::Options;
 use super::{args, current_folder, plain_settings};
 use crate::final_report::FinalReport;
+use crate::view::View;
 
 /// An outer make's flags would change how the run's own make behaves.
 const MAKE_VARIABLES: [&str; 4] = ["MAKEFLAGS", "GNUMAKEFLAGS", "MAKEFILES", "MFLAGS"];
@@ -21,34 +21,56 @@ const SIGINT: i32 = 2;
 /// The wrapper becomes this process, so a signal to the wrapper stops everything under it.
 pub fn run_plan(options: &Options) -> Result<Reply> {
     let config = Config::find(&current_folder()?)?;
-    let settings = options.settings(&config)?;
     let name = options.plan.display().to_string();
     if options.dry_run {
-        let (text, warnings) = plankit_run::preview(&settings)?;
-        return Ok(Reply::lines(text, warnings).about(&name));
+        let (text, warnings) = plankit_run::preview(&options.settings(&config)?)?;
+        return Ok(Reply::lines(printable(&text).into_owned(), warnings).about(&name));
     }
+    let result = run_to_the_end(options, &config, &name);
+    if let Some(notifier) = Notifier::new(config.notify.as_deref(), config.folder()) {
+        let (status, text) = match &result {
+            Ok(reply) => (reply.status, reply.text.clone()),
+            Err(error @ Error::Input(_)) => (2, format!("{error}\n")),
+            Err(error) => (3, format!("{error}\n")),
+        };
+        notifier.send(
+            Notice {
+                workflow: "run-plan",
+                subject: &name,
+                status,
+            },
+            &printable(&text),
+        );
+    }
+    result
+}
+
+fn run_to_the_end(options: &Options, config: &Config, name: &str) -> Result<Reply> {
+    let settings = options.settings(config)?;
     let signals = Signals::catch().map_err(|error| Error::Environment(error.to_string()))?;
     let mut running = Running::start(settings)?;
+    let settings = running.settings.clone();
     running
         .warnings
-        .extend(overlooked_config(&running.settings, &config));
-    for warning in running.warnings.drain(..) {
-        writeln!(
-            io::stderr(),
-            "plan-ticks: {}",
-            warning.in_file(&name).message
-        )
-        .ok();
-    }
-    say(running.verify_first(&signals)?);
-    let driver_status = match signals.received() {
-        Some(_) => 0,
-        None => make_passes(&options.driver, &running, &signals)?,
-    };
+        .extend(overlooked_config(&settings, config));
+    let driver_status = View::during(&settings, |view| {
+        for warning in running.warnings.drain(..) {
+            view.say(
+                Stream::Stderr,
+                &format!("plan-ticks: {}", warning.in_file(name).message),
+            );
+        }
+        if let Some(line) = running.verify_first(&signals)? {
+            view.say(Stream::Stdout, &line);
+        }
+        match signals.received() {
+            Some(_) => Ok(0),
+            None => make_passes(&options.driver, &running, view, &signals),
+        }
+    })?;
 
-    let settings = running.settings.clone();
     let mut summary = running.end()?;
-    summary.found.extend(edited_config(&config));
+    summary.found.extend(edited_config(config));
     let verify = settings.verify.as_ref().map(|verify| &*verify.command);
     let result = summary.verified.clone();
     let mut reply = report(&settings, summary, verify, result, &Output::default())?;
@@ -61,7 +83,7 @@ pub fn run_plan(options: &Options) -> Result<Reply> {
 }
 
 /// Runs the wrapper's loop of passes. Gives 2 or 3 if a pass could not be made, and else 0.
-fn make_passes(driver: &Path, running: &Running, signals: &Signals) -> Result<u8> {
+fn make_passes(driver: &Path, running: &Running, view: &View, signals: &Signals) -> Result<u8> {
     let mut command = Command::new("sh");
     command
         .arg(driver)
@@ -72,7 +94,8 @@ fn make_passes(driver: &Path, running: &Running, signals: &Signals) -> Result<u8
     for name in MAKE_VARIABLES {
         command.env_remove(name);
     }
-    let ending = plankit_process::supervise(&mut command, running.mark(), None, signals)
+    let ending = view
+        .supervise(&mut command, running.mark(), signals)
         .map_err(|error| Error::io(driver, "run", &error))?;
     Ok(match ending {
         Ending::Exited(status) if status.code() == Some(2) => 2,
@@ -98,13 +121,6 @@ fn edited_config(before: &Config) -> Option<String> {
     let is_same = now.is_ok_and(|now| now.path == before.path && now.text == before.text);
     let message = "plankit.toml changed during the run; read it before you start another";
     (!is_same).then(|| message.to_owned())
-}
-
-/// Prints lines at once. A closed pipe is no reason to stop a run.
-fn say(lines: impl IntoIterator<Item = String>) {
-    for line in lines {
-        writeln!(io::stdout(), "{line}").ok();
-    }
 }
 
 #[derive(Serialize)]

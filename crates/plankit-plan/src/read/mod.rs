@@ -192,6 +192,12 @@ impl<'a> Source<'a> {
         }).collect()
     }
 
+    /// Whether any task has a box or a status, so that the text was surely meant as a plan.
+    pub fn has_marks(&self) -> bool {
+        matches!(self.layout, Layout::Records(_))
+            || (0..self.plan.tasks.len()).any(|task| !self.marker(task).slots().is_empty())
+    }
+
     /// What keeps the plan from being finished, besides its pending tasks.
     pub fn doubts(&self) -> Vec<Note> {
         let concerns = self.concerns.iter().filter(|concern| concern.is_blocking());

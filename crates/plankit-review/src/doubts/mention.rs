@@ -17,10 +17,7 @@ pub(super) struct Clause<'a> {
 
 /// The sentences of a line, and the cells of a row.
 pub(super) fn clauses<'a>(text: &'a str, words: &Words) -> impl Iterator<Item = Clause<'a>> {
-    let parts = text
-        .split([';', '|'])
-        .flat_map(|part| part.split(". "))
-        .flat_map(|part| part.split(", but "));
+    let parts = text.split([';', '|']).flat_map(|part| part.split(". "));
     parts.filter(|part| !part.is_empty()).map(|text| Clause {
         text,
         said: words.scan(text),
@@ -33,8 +30,94 @@ impl<'a> Clause<'a> {
         inline::words(self.text).nth(10).is_none()
     }
 
+    /// It is as short as "not addressed".
+    pub fn is_cell_of_state(&self) -> bool {
+        inline::words(self.text).nth(2).is_none()
+    }
+
     pub fn is_open(&self) -> bool {
-        status::says_open(&self.said)
+        status::says_open(&self.said) || self.is_resolved_in_part() || self.ends_with_remains()
+    }
+
+    /// "2 of 3 are fixed", or "all are fixed except the lid".
+    fn is_resolved_in_part(&self) -> bool {
+        self.said.has(Meaning::Resolved)
+            && (self.makes_exception()
+                || self
+                    .text
+                    .split(" of ")
+                    .take(5)
+                    .collect::<Vec<_>>()
+                    .windows(2)
+                    .any(|pair| {
+                        let numbers = [
+                            inline::words(pair[0]).next_back(),
+                            inline::words(pair[1]).next(),
+                        ]
+                        .map(|word| word?.parse::<u32>().ok());
+                        matches!(numbers, [Some(part), Some(whole)] if part < whole)
+                    }))
+    }
+
+    /// "…other than the lid", unless what is excepted is called minor.
+    pub fn makes_exception(&self) -> bool {
+        self.said
+            .all(Meaning::Exception)
+            .next()
+            .is_some_and(|exception| {
+                let mut later = self
+                    .said
+                    .hits()
+                    .filter(|hit| hit.before.len() > exception.before.len());
+                !later.any(|hit| {
+                    hit.meaning
+                        .level()
+                        .is_some_and(|level| !level.is_blocking())
+                })
+            })
+    }
+
+    /// "CRIT-2 remains", but not "only nits remain".
+    fn ends_with_remains(&self) -> bool {
+        let mut last_words = self.text.trim_end_matches(['.', '*', ' ']).rsplit(' ');
+        last_words.next().is_some_and(|word| word == "remains")
+            && last_words
+                .next()
+                .is_some_and(|subject| subject.ends_with(|c: char| c.is_ascii_digit()))
+    }
+
+    /// "Will be fixed later."
+    pub fn is_put_off(&self) -> bool {
+        self.said.all(Meaning::Resolved).any(|hit| {
+            inline::words(hit.before)
+                .rev()
+                .take(3)
+                .any(|word| inline::is_one_of(word, &["will", "must"]))
+        })
+    }
+
+    /// Whether it names a blocking level at all, even to deny it.
+    pub fn names_blockers(&self) -> bool {
+        self.said
+            .hits()
+            .any(|hit| hit.meaning == Meaning::Level(Severity::Critical))
+    }
+
+    /// "This is a blocker."
+    pub fn calls_itself_blocking(&self, words: &Words) -> bool {
+        let blocks = self
+            .said
+            .all(Meaning::Demand)
+            .any(|hit| hit.text.starts_with("blocks") && !self.said.is_denied(hit));
+        blocks
+            || ["this is a ", "this is ", "it is a ", "it is "]
+                .iter()
+                .filter_map(|opening| inline::after_phrase(inline::undecorated(self.text), opening))
+                .any(|rest| {
+                    Severity::of_section(rest, words).is_some_and(Severity::is_blocking)
+                        && (!words.is(rest, Meaning::Vague)
+                            || words.is(rest, Meaning::Level(Severity::Critical)))
+                })
     }
 
     pub fn is_resolved(&self) -> bool {
@@ -100,12 +183,9 @@ impl<'a> Clause<'a> {
     }
 
     pub fn demands(&self) -> bool {
-        let is_order = self.said.has(Meaning::BesideLevel)
-            && inline::words(self.text).any(|word| inline::is_one_of(word, &["must"]))
-            && self.said.all(Meaning::BesideLevel).any(|hit| {
-                inline::after_phrase(hit.text, "before").is_some()
-                    && !self.said.has(Meaning::Denial)
-            });
+        let is_order = self.said.has(Meaning::Deadline)
+            && !self.said.has(Meaning::Softener)
+            && !self.said.has(Meaning::Denial);
         (is_order || self.said.affirms(Meaning::Demand))
             && !self.is_resolved()
             && !self.said.has(Meaning::Earlier)
@@ -129,6 +209,7 @@ impl<'a> Clause<'a> {
             is_said_of_finding(hit, words)
                 && !self.said.is_denied(hit)
                 && !is_counted_as_none(hit, words)
+                && !self.said.has(Meaning::NoneFound)
         })
     }
 }
@@ -164,7 +245,10 @@ fn is_said_of_finding(hit: &Hit, words: &Words) -> bool {
         .split([',', '.', ':', '(', ')', '—'])
         .next()
         .unwrap_or_default();
-    let is_bracketed = hit.before.ends_with('[') && hit.after.starts_with(']');
+    let is_bracketed = (hit.before.ends_with('[') && hit.after.starts_with(']'))
+        || (hit.before.ends_with('(')
+            && hit.after.starts_with(')')
+            && !words.is(hit.text, Meaning::Rating));
     let is_graded = words.opens(phrase, Meaning::LevelLabel);
     let reach = if is_vague && !is_graded {
         1
@@ -179,7 +263,7 @@ fn is_said_of_finding(hit: &Hit, words: &Words) -> bool {
         .or(inline::after_phrase(hit.text, "showstopper"))
         .is_some()
         && !hit.before.ends_with('-');
-    let is_predicate = inline::is_one_of(previous, &["is", "are", "remains", "still", "a"])
+    let is_predicate = inline::is_one_of(previous, &["is", "are", "remains", "still", "a", "to"])
         && inline::words(phrase).next().is_none();
     let is_firm = !is_vague || hit.text.len() == 2 || hit.text.eq_ignore_ascii_case("blocking");
     is_bracketed
@@ -199,15 +283,23 @@ fn is_counted_as_none(hit: &Hit, words: &Words) -> bool {
     words.opens(trend.rsplit('→').next().unwrap_or(trend), Meaning::Denial)
 }
 
-/// The level in `Severity: high`, in `Critical: 2`, or at the end of a line.
+/// The level in `Severity: high`, `Critical: 2` or `Conditions: …`, after 🔴, or at the end of a line.
 pub(super) fn labelled_level<'a>(line: &Line<'a>, words: &Words) -> Option<Tag<'a>> {
-    let severity = in_field(line, words)
+    let severity = line
+        .text()
+        .starts_with('🔴')
+        .then_some(Severity::Critical)
+        .or_else(|| in_field(line, words))
         .or_else(|| lead::closing_severity(line.text(), words).filter(|_| line.is_prose()))?;
     Some(Tag {
         id: None,
         severity: Some(severity),
         is_plain: true,
-        rest: "",
+        rest: if line.text().starts_with('🔴') {
+            line.text()
+        } else {
+            ""
+        },
     })
 }
 
@@ -215,6 +307,12 @@ fn in_field(line: &Line, words: &Words) -> Option<Severity> {
     let field = line.field()?;
     if field.name == "severity" || (field.name == "priority" && line.is_prose()) {
         return words.level(field.value).map(|(severity, _)| severity);
+    }
+    if words.is(&field.name, Meaning::DemandsAlone) && line.is_prose() {
+        let is_none = inline::words(field.value).next().is_none()
+            || words.opens(field.value, Meaning::Denial)
+            || field.value == "false";
+        return (!is_none && !status::says_none(field.value, words)).then_some(Severity::Major);
     }
     let count: u32 = inline::words(field.value).next()?.parse().ok()?;
     let name = field.name.strip_suffix(" count").unwrap_or(&field.name);

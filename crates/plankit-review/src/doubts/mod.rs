@@ -188,11 +188,14 @@ impl<'a> Ledger<'_, '_, 'a> {
             settled.all |= !is_tagged && clause.resolves_all();
             let ids: Vec<&str> = clause.blocking_ids(self.words).collect();
             let level = clause.blocking_level(self.words);
-            if clause.is_open()
-                && (!ids.is_empty()
-                    || level.is_some()
-                    || (is_tagged && clause.is_short())
-                    || (role.is_recap() && !is_of_minor && clause.is_short()))
+            let is_named = !ids.is_empty() || level.is_some();
+            let is_a_status = clause.is_short()
+                && (is_tagged
+                    || (role.is_recap() && !is_of_minor)
+                    || (line.kind == Kind::Row && draft.is_none() && clause.is_cell_of_state()));
+            if (clause.is_open() && (is_named || is_a_status))
+                || (!ids.is_empty() && clause.is_put_off())
+                || (clause.names_blockers() && clause.makes_exception())
             {
                 cause = cause.or((!status::is_fix_that_holds(
                     inline::prefix(line.text(), 2000),
@@ -213,7 +216,7 @@ impl<'a> Ledger<'_, '_, 'a> {
                     is_earlier: true,
                 }));
             }
-            if !is_excused {
+            if !is_excused || (!role.is_recap() && clause.calls_itself_blocking(self.words)) {
                 cause = cause.or_else(|| self.alarm(&clause, role));
             }
         }

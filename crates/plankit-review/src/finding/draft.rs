@@ -94,7 +94,8 @@ impl<'a> Draft<'a> {
         let is_ticked = line
             .checkbox()
             .is_some_and(|(checkbox, _)| checkbox.is_ticked());
-        let is_struck = text.trim_start_matches('*').starts_with("~~");
+        let is_struck =
+            text.trim_start_matches('*').starts_with("~~") && !status::is_called_open(text, words);
         self.is_resolved = !self.role.is_recap()
             && (is_ticked
                 || is_struck

@@ -108,11 +108,11 @@ fn closing_word(text: &str) -> Option<&str> {
         .iter()
         .find_map(|label| inline::after_phrase(word, label))
         .unwrap_or(word);
-    (word.len() < 40).then(|| {
-        word.trim_end_matches([')', ']', '*'])
-            .trim_end_matches(" severity")
-            .trim_end_matches(" priority")
-    })
+    let word = word.trim_end_matches([')', ']', '*']);
+    let level = word
+        .rsplit_once(' ')
+        .filter(|(_, noun)| inline::is_one_of(noun, &["severity", "priority"]));
+    (word.len() < 40).then_some(level.map_or(word, |(level, _)| level))
 }
 
 /// The title in `rest`, which ends `text`: the part in bold if there is one.

@@ -55,7 +55,9 @@ impl Columns {
         let leading = cells.first().and_then(|cell| Tag::leading(cell, words));
         let tag = match self.level(&cells, words) {
             Some(level) => Some(Tag {
-                id: leading.and_then(|tag| tag.id),
+                id: leading
+                    .and_then(|tag| tag.id)
+                    .or(cells.first().copied().filter(|cell| is_id(cell))),
                 ..level
             }),
             None => leading,
@@ -116,4 +118,12 @@ impl Columns {
 
 fn is_number(cell: &str) -> bool {
     cell.trim_matches('*').parse::<u32>().is_ok()
+}
+
+/// `A1` or `SEC-04`, but not `P0`.
+fn is_id(cell: &str) -> bool {
+    cell.starts_with(|c: char| c.is_ascii_uppercase() && c != 'P')
+        && cell.ends_with(|c: char| c.is_ascii_digit())
+        && !cell.contains(' ')
+        && cell.len() < 20
 }

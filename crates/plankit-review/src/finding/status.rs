@@ -5,7 +5,9 @@ use plankit_markdown::inline::{self, is_one_of};
 use crate::words::{Hit, Meaning, Said, Words};
 
 /// A status is set apart from a title by one of these.
-const PAUSES: &[char] = &['—', '–', ':', '(', ')', '[', ']', '|', '.', ';', '*', '→'];
+const PAUSES: &[char] = &[
+    '—', '–', ':', '(', ')', '[', ']', '|', '.', ';', '*', '→', '~',
+];
 const WISHES: &[&str] = &["be", "once", "if", "until", "when", "unless"];
 
 /// Whether a finding's first line calls it resolved, in the `remark` after its tag or at either end of the `rest`.
@@ -33,7 +35,9 @@ pub(super) fn is_resolved(remark: &str, rest: &str, has_id: bool, words: &Words)
 /// Whether the clause is no more than "fixed", "RESOLVED …" or, of a finding with an id, "fixed in …".
 pub(super) fn is_status(clause: &str, has_id: bool, words: &Words) -> bool {
     words.opening(clause, Meaning::Resolved).is_some_and(|hit| {
-        let next = inline::words(hit.after).next();
+        let next = inline::words(hit.after)
+            .next()
+            .filter(|_| !(has_id && hit.after.starts_with(',')));
         hit.is_shouted()
             || next.is_none_or(|next| has_id && is_one_of(next, &["in", "by", "via", "since"]))
     }) && calls_resolved(clause, words)
@@ -87,27 +91,19 @@ pub(crate) fn names_findings<'h>(mut hits: impl Iterator<Item = &'h Hit<'h>>) ->
 
 /// Whether it says "still open", "not fixed" or "partly resolved".
 pub(crate) fn says_open(said: &Said) -> bool {
-    said.affirms(Meaning::Open)
-        || said.all(Meaning::Resolved).any(|hit| {
-            let mut before = inline::words(hit.before)
-                .rev()
-                .take(3)
-                .take_while(|word| !is_one_of(word, &["and", "all", "now"]));
-            before.any(|word| {
-                is_one_of(
-                    word,
-                    &[
-                        "not",
-                        "t",
-                        "never",
-                        "partially",
-                        "partly",
-                        "mostly",
-                        "incompletely",
-                        "incorrectly",
-                    ],
-                )
-            })
+    said.affirms(Meaning::Open) || said.all(Meaning::Resolved).any(|hit| is_negated(hit, said))
+}
+
+fn is_negated(resolved: &Hit, said: &Said) -> bool {
+    let start = resolved.before.len();
+    said.nearest_before(resolved, Meaning::Negation)
+        .is_some_and(|negation| {
+            let between = resolved
+                .before
+                .get(negation.before.len() + negation.text.len()..start)
+                .unwrap_or_default();
+            inline::words(between).nth(2).is_none()
+                && !inline::words(between).any(|word| is_one_of(word, &["and", "all", "now"]))
         })
 }
 
@@ -182,6 +178,11 @@ pub(crate) fn says_none(text: &str, words: &Words) -> bool {
                 )
             })
             .is_some()
+    } else if first == "I" {
+        words
+            .scan(clause)
+            .all(Meaning::NoneFound)
+            .any(|hit| inline::words(hit.after).next().is_none())
     } else {
         first.eq_ignore_ascii_case("all")
             && calls_resolved(rest, words)

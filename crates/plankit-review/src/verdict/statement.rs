@@ -297,6 +297,11 @@ fn unlabelled(line: &Line, at: usize, scope: Scope, words: &Words) -> Option<Fou
         };
         return Some((Some(verdict), rank, String::new()));
     }
+    if text.starts_with('❌')
+        && (words.opens(text, Meaning::Rejection) || inline::label(text).starts_with("missing"))
+    {
+        return Some((Some(Verdict::Revise), Rank::Part, String::new()));
+    }
     let verdict = (is_conclusion || scope == Scope::LastLine)
         .then(|| concluded(inline::prefix(line.text(), 600), words))??;
     Some((Some(verdict), Rank::Implied, String::new()))

@@ -103,6 +103,6 @@ fn starts_sentence(rest: &str, words: &Words) -> bool {
     let next = rest.trim_start_matches(['*', '`']).trim_start();
     let word = inline::words(next).next().unwrap_or_default();
     next.starts_with(char::is_lowercase)
-        && !inline::is_one_of(word, &["with", "and", "for", "to", "as"])
+        && !inline::is_one_of(word, &["with", "and", "for", "to", "as", "without"])
         && !words.opens(next, Meaning::Condition)
 }

@@ -100,6 +100,12 @@ impl Words {
         self.add(phrase, Meaning::Resolved, |_| false);
     }
 
+    /// Adds a word like "not", which takes back a "resolved" that follows it.
+    pub fn add_negation(&mut self, phrase: &str) {
+        self.add(phrase, Meaning::Negation, |_| false);
+        self.add(phrase, Meaning::Denial, |_| false);
+    }
+
     fn add(&mut self, phrase: &str, meaning: Meaning, is_replaced: impl Fn(Meaning) -> bool) {
         let words: Vec<String> = inline::words(phrase).map(str::to_lowercase).collect();
         let new = Entry::new(words.join(" ").into(), meaning);
@@ -272,14 +278,21 @@ impl<'t> Said<'t> {
         self.all(meaning).any(|hit| !self.is_denied(hit))
     }
 
-    /// Whether a denial stands shortly before the phrase, in the same clause.
-    pub fn is_denied(&self, hit: &Hit) -> bool {
+    /// The last phrase with this meaning among the few before `hit`.
+    pub fn nearest_before(&self, hit: &Hit, meaning: Meaning) -> Option<&Hit<'t>> {
         let earlier = &self.0[..self
             .0
             .partition_point(|other| other.before.len() < hit.before.len())];
-        let mut nearby = earlier.iter().rev().take(8 * REACH_OF_DENIAL);
-        nearby
-            .find(|other| other.meaning == Meaning::Denial)
+        earlier
+            .iter()
+            .rev()
+            .take(8 * REACH_OF_DENIAL)
+            .find(|other| other.meaning == meaning)
+    }
+
+    /// Whether a denial stands shortly before the phrase, in the same clause.
+    pub fn is_denied(&self, hit: &Hit) -> bool {
+        self.nearest_before(hit, Meaning::Denial)
             .is_some_and(|denial| {
                 let start = denial.before.len() + denial.text.len();
                 let between = hit.before.get(start..).unwrap_or_default();

@@ -31,6 +31,9 @@ pub(crate) enum Meaning {
     Condition,
     /// It asks for a change before the plan goes on.
     Demand,
+    /// It makes a demand of its sentence, unless a softener stands there too.
+    Deadline,
+    Softener,
 
     Level(Severity),
     /// A level that prose uses in other senses too.
@@ -54,6 +57,8 @@ pub(crate) enum Meaning {
 
     /// The names of sections, by what they hold.
     Demands,
+    /// It names demands only if it is the whole of a heading or a label.
+    DemandsAlone,
     Unranked,
     Risks,
     Aside,
@@ -66,6 +71,8 @@ pub(crate) enum Meaning {
     /// It says that a section is no recap.
     New,
     Round,
+    /// A heading that starts another round, though it gives no number.
+    NextRound,
     /// It points to an earlier round.
     Earlier,
 
@@ -77,8 +84,11 @@ pub(crate) enum Meaning {
     Held,
     Partly,
     Denial,
+    /// Shortly before "resolved", it says that the finding is open.
+    Negation,
     /// It may follow "None" or "No" in a sentence that reports nothing.
     AfterNone,
+    NoneFound,
     Exception,
 }
 
@@ -125,7 +135,7 @@ pub(super) const TABLE: &[(Meaning, &[&str])] = &[
     ]),
     (Advice, &[
         "note*", "minor*", "nit*", "comment*", "suggestion*", "observation*", "warning*", "advisor*", "optional",
-        "non blocking", "no", "zero", "small",
+        "non blocking", "no", "without", "zero", "small",
     ]),
     (Amendment, &[
         "condition*", "amendment*", "fix", "fixes", "change", "changes", "revision*", "required", "mandatory",
@@ -145,6 +155,16 @@ pub(super) const TABLE: &[(Meaning, &[&str])] = &[
         "do not approve", "do not merge", "do not implement", "do not proceed", "cannot proceed", "cannot ship",
         "cannot be merged", "should not be merged", "must not be merged", "not ready to", "not ready for",
         "blocks the merge", "blocks merge", "blocks approval", "blocks implementation", "blocks the release",
+        "approve only if", "approve only once", "one condition", "two conditions", "hold the merge", "first then merge",
+        "prerequisite for merg*", "prerequisite for approval", "withdraw my approval", "approval is withdrawn",
+    ]),
+    (Deadline, &[
+        "before merge", "before merging", "before implementation", "before implementing", "before approval",
+        "before production", "before shipping", "before proceeding", "before you merge", "prior to merg*",
+    ]),
+    (Softener, &[
+        "if possible", "optional*", "consider*", "could", "may", "might", "can", "or", "should", "nice", "recommend*",
+        "suggest*", "ideally", "worth", "minor", "nit*", "non blocking",
     ]),
 
     (Level(Critical), &["critical", "criticals", "crit", "blocker", "blockers", "blocking", "showstopper*", "p0"]),
@@ -171,7 +191,7 @@ pub(super) const TABLE: &[(Meaning, &[&str])] = &[
     (BesideLevel, &[
         "items", "observations", "comments", "notes", "points", "improvements", "recommendations", "fixes", "new",
         "remaining", "open", "unresolved", "outstanding", "found", "identified", "and", "or", "round", "this", "in",
-        "immediate", "before merge", "before merging", "before implementation", "before approval", "before production",
+        "immediate",
     ]),
     (Gloss, &["must", "should", "block*", "nice to", "non blocking", "optional", "can be", "significant gap*"]),
     (Part, &[
@@ -189,6 +209,7 @@ pub(super) const TABLE: &[(Meaning, &[&str])] = &[
         "blocking condition*", "approval condition*", "conditions for approval", "conditions of approval",
         "must address", "must resolve", "must change", "mandatory changes", "open p0p1",
     ]),
+    (DemandsAlone, &["conditions", "condition", "required", "preconditions"]),
     (Unranked, &["should fix", "should address", "review comments"]),
     (Risks, &["risk", "risks", "threat*", "pre mortem", "test design"]),
     (Aside, &[
@@ -213,6 +234,7 @@ pub(super) const TABLE: &[(Meaning, &[&str])] = &[
         "not resolved", "carried", "open issue*", "open finding*", "regressions",
     ]),
     (Round, &["round", "iteration", "iter", "revision", "rev", "r1", "r2", "r3", "r4"]),
+    (NextRound, &["re review", "rereview", "re run", "rerun", "second review", "follow up review"]),
     (Earlier, &["previous*", "prior", "earlier", "original*", "former*", "last round", "was", "were", "had"]),
 
     (Resolved, &[
@@ -226,7 +248,8 @@ pub(super) const TABLE: &[(Meaning, &[&str])] = &[
     ]),
     (Open, &[
         "unresolved", "unaddressed", "unfixed", "still open", "still present", "still stand*", "still appl*",
-        "still block*", "still missing", "still there", "still broken", "still needs", "still a", "remains open",
+        "still block*", "still missing", "still there", "still broken", "still needs", "still a",
+        "still reproduces", "still fails", "still happens", "remains open",
         "remain open", "is open", "are open", "left open", "stays open", "persists", "persist", "outstanding",
         "regressed", "reopened", "re opened",
     ]),
@@ -237,6 +260,8 @@ pub(super) const TABLE: &[(Meaning, &[&str])] = &[
         "no", "not", "non", "none", "nothing", "never", "neither", "nor", "without", "zero", "0", "t", "cannot",
         "free of", "rather than", "below",
     ]),
+    (Negation, &["not", "t", "never", "partially", "partly", "mostly", "incompletely", "incorrectly"]),
+    (NoneFound, &["found none", "not find any", "t find any", "see none", "saw none", "found nothing"]),
     (AfterNone, &[
         "found", "identified", "noted", "detected", "observed", "remain", "remaining", "remains", "new", "at", "in",
         "this", "round", "time", "to", "report", "or", "and", "were", "are", "a", "raised", "open", "left", "level",
