@@ -30,7 +30,7 @@ lint:
 	$(CARGO) fmt --manifest-path fuzz/Cargo.toml --check
 	$(CARGO) clippy --workspace --all-targets --locked -- -D warnings
 	$(CARGO) clippy --workspace --test agents --locked -- -D warnings
-	shellcheck -x bin/*.sh hooks/*.sh scripts/*.sh tests/*/*.sh tests/*/*/*.sh examples/*/*.sh examples/*/*/*.sh .ci/run
+	shellcheck -x install.sh bin/*.sh hooks/*.sh scripts/*.sh tests/*/*.sh tests/*/*/*.sh examples/*/*.sh examples/*/*/*.sh .ci/run
 	mandoc -T lint -W error man/*
 
 # Needs python3 with venv.

@@ -82,6 +82,7 @@ actions() {
 
 [ "${1-}" != --actions ] || actions
 help_if_asked "$@"
+need classify-critic
 find_briefs plan-issue
 share_tools
 exec "${tools}classify-critic" plan-issue --driver "$self" --briefs "$briefs" "$@"

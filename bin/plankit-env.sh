@@ -14,9 +14,20 @@ for folder in "${PLANKIT_BIN:-$here}" "$here/../target/release"; do
 done
 
 tool() {
+    need "$1"
     tool_name=$1
     shift
     "$tools$tool_name" "$@"
+}
+
+# Ends the wrapper, and says how to install plankit, unless each of these tools is there.
+need() {
+    for tool_name; do
+        command -v "$tools$tool_name" >/dev/null && continue
+        remedy="run \`curl -fsSL URL/raw/main/install.sh | sh -s URL\` with plankit's git URL"
+        [ ! -f "$here/../Cargo.toml" ] || remedy="run \`make -C '$(cd "$here/.." && pwd)' install\`"
+        die 3 "the tool $tool_name is not installed; to build it with Rust, $remedy"
+    done
 }
 
 say() { printf '%s\n' "$*"; }

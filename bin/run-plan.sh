@@ -87,6 +87,7 @@ case ${1-} in
 --passes) passes ;;
 *)
     help_if_asked "$@"
+    need plan-ticks run-agent
     share_tools
     exec "${tools}plan-ticks" run-plan --driver "$self" "$@"
     ;;

@@ -56,5 +56,6 @@ phases() {
 
 [ "${1-}" != --phases ] || phases
 help_if_asked "$@"
+need checkpoint run-agent
 share_tools
 exec "${tools}checkpoint" thorough-plan --driver "$self" "$@"

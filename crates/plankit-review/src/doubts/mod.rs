@@ -216,7 +216,7 @@ impl<'a> Ledger<'_, '_, 'a> {
                     is_earlier: true,
                 }));
             }
-            if !is_excused || (!role.is_recap() && clause.calls_itself_blocking(self.words)) {
+            if !is_excused || (!role.is_recap() && !placed.opens && clause.calls_itself_blocking(self.words)) {
                 cause = cause.or_else(|| self.alarm(&clause, role));
             }
         }
