@@ -1,16 +1,18 @@
 #!/bin/sh
 # Classify a review's findings, in place of quoin's classify_critic_issues.py
 #
+# Examples:
+#   classify_critic_issues.sh --critic-response critic-response-1.md
+#
 # Usage:
 #   classify_critic_issues.sh --critic-response FILE [--plan FILE] [--enable-bailout]
 #
 # Line 1 is CONTINUE-LOOP or BAIL-TO-IMPLEMENT. The JSON of classify-critic follows.
 #
-# Examples:
-#   classify_critic_issues.sh --critic-response critic-response-1.md
-#
 # Exit status:
-#   0 read, 1 the review is unreadable or empty, 2 bad usage
+#   0  The review was read.
+#   1  The review is empty or cannot be read.
+#   2  The usage is wrong.
 
 case $0 in */*) self=$0 ;; *) self=./$0 ;; esac
 [ ! -L "$self" ] || self=$(readlink -f "$self")
@@ -31,4 +33,5 @@ while [ $# -gt 0 ]; do
     shift
 done
 [ -n "$review" ] || die 2 "give --critic-response FILE"
-tool classify-critic --verdict-line ${plan:+"--plan=$plan"} ${bailout:+"$bailout"} -- "$review" || exit 1
+tool classify-critic --verdict-line ${plan:+"--plan=$plan"} ${bailout:+"$bailout"} \
+    -- "$review" || exit 1

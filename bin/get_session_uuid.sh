@@ -1,14 +1,14 @@
 #!/bin/sh
 # Print the session's id, in place of quoin's get_session_uuid.py
 #
-# Usage:
-#   get_session_uuid.sh [--phase NAME] [--project-path DIR] [--print-hash]
-#
 # Examples:
 #   get_session_uuid.sh --phase thorough-plan
 #
+# Usage:
+#   get_session_uuid.sh [--phase NAME] [--project-path DIR] [--print-hash]
+#
 # Exit status:
-#   0 always; when no id is found it prints unknown-PHASE-TIME
+#   0  It always succeeds. When it finds no id, it prints unknown-PHASE-TIME.
 
 case $0 in */*) self=$0 ;; *) self=./$0 ;; esac
 [ ! -L "$self" ] || self=$(readlink -f "$self")

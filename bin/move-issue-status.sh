@@ -1,6 +1,9 @@
 #!/bin/sh
 # Move a GitHub issue to a column of a project board
 #
+# Examples:
+#   PLANKIT_PROJECT=my-org/3 move-issue-status.sh 42 ready-for-doing
+#
 # Usage:
 #   move-issue-status.sh ISSUE STATUS
 #
@@ -9,11 +12,10 @@
 # An issue that is not on the board is added, and one that is in the column stays.
 # gh needs the "project" scope.
 #
-# Examples:
-#   PLANKIT_PROJECT=my-org/3 move-issue-status.sh 42 ready-for-doing
-#
 # Exit status:
-#   0 moved or skipped, 2 bad usage or no such column, 3 GitHub failed
+#   0  The issue was moved, or no board is named.
+#   2  The usage is wrong, or the board has no such column.
+#   3  GitHub failed.
 
 case $0 in */*) self=$0 ;; *) self=./$0 ;; esac
 [ ! -L "$self" ] || self=$(readlink -f "$self")
@@ -23,17 +25,21 @@ case $0 in */*) self=$0 ;; *) self=./$0 ;; esac
 case ${1-} in -h | --help) usage ;; esac
 [ $# = 2 ] || die 2 "run it as: move-issue-status.sh ISSUE STATUS"
 if [ -z "${PLANKIT_PROJECT-}" ]; then
-    warn "no project is configured, so issue $1 is not moved to $2; set PLANKIT_PROJECT=OWNER/NUMBER"
+    warn "no project is configured, so issue $1 is not moved to $2;" \
+        'set PLANKIT_PROJECT=OWNER/NUMBER'
     exit 0
 fi
-case ${PLANKIT_PROJECT#?*/} in '' | *[!0-9]* | "$PLANKIT_PROJECT") die 2 "PLANKIT_PROJECT must be OWNER/NUMBER" ;; esac
+case ${PLANKIT_PROJECT#?*/} in
+'' | *[!0-9]* | "$PLANKIT_PROJECT") die 2 "PLANKIT_PROJECT must be OWNER/NUMBER" ;;
+esac
 
 # gh api goes to gh's default host, which need not be the repository's.
 host=$(gh issue view "$1" --json url --jq '.url | split("/")[2]') || exit 3
 graphql() { gh api graphql "$@" ${host:+--hostname "$host"}; }
 
 # shellcheck disable=SC2016 # The dollars are GraphQL's and gh's own.
-ids=$(export WANTED="$2" && graphql -f login="${PLANKIT_PROJECT%/*}" -F number="${PLANKIT_PROJECT#*/}" \
+ids=$(export WANTED="$2" && graphql \
+    -f login="${PLANKIT_PROJECT%/*}" -F number="${PLANKIT_PROJECT#*/}" \
     -F owner='{owner}' -F name='{repo}' -F issue="$1" -f query='
     query Board($login: String!, $number: Int!, $owner: String!, $name: String!, $issue: Int!) {
       repository(owner: $owner, name: $name) { issue(number: $issue) { id } }
@@ -63,9 +69,11 @@ added=$(graphql -f project="$project" -f issue="$issue" -f query='
 item=${added% *}
 [ "${added#* }" != "$option" ] || exit 0
 # shellcheck disable=SC2016
-graphql --silent -f project="$project" -f item="$item" -f field="$field" -f option="$option" -f query='
+graphql --silent -f project="$project" -f item="$item" -f field="$field" -f option="$option" \
+    -f query='
     mutation BoardMove($project: ID!, $item: ID!, $field: ID!, $option: String!) {
       updateProjectV2ItemFieldValue(
-        input: {projectId: $project, itemId: $item, fieldId: $field, value: {singleSelectOptionId: $option}}
+        input: {projectId: $project, itemId: $item, fieldId: $field,
+                value: {singleSelectOptionId: $option}}
       ) { projectV2Item { id } }
     }' || exit 3

@@ -1,6 +1,9 @@
 #!/bin/sh
 # Run one agent on another machine, and bring its changes back
 #
+# Examples:
+#   run-plan.sh plan.md --agent claude -j 4 --hosts build1,build2
+#
 # Usage:
 #   on-host.sh HOST TREE SETUP SETUP_FOLDER IGNORED_FILES <JOB
 #
@@ -11,11 +14,10 @@
 #
 # HOST needs sshd, rsync, perl, git, run-agent and the agent. PARALLEL_SSH replaces ssh.
 #
-# Examples:
-#   run-plan.sh plan.md --agent claude -j 4 --hosts build1,build2
-#
 # Exit status:
-#   0 a report came back; 2 bad usage; 3 the host gave no result
+#   0  The agent's report came back.
+#   2  The usage is wrong.
+#   3  The host gave no result.
 
 # On the host, where nothing of plankit is needed but run-agent.
 if [ "${1-}" = --there ]; then

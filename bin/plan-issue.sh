@@ -1,39 +1,45 @@
 #!/bin/sh
-# Plan an issue with a drafter and three critics
-#
-# Usage:
-#   plan-issue.sh ISSUE|FILE [OPTIONS] --agent NAME
-#   plan-issue.sh ISSUE|FILE [OPTIONS] -- COMMAND...
-#   plan-issue.sh ISSUE|FILE [OPTIONS]
+# Plan an issue with one agent that drafts and three that criticize
 #
 # Examples:
 #   plan-issue.sh 42 --agent claude --triage --save plan.md
 #   plan-issue.sh thread.md --agent claude --triage --save plan.md
 #   PLANKIT_PROJECT=my-org/3 plan-issue.sh 42 --dry-run
 #
-# With an agent, one call takes the issue to its final plan. The agents only read, and the
-# last message of each is checked and then posted. Without an agent, a call does what needs
-# no judgement and prints what must be written next. Either can be run again after a kill.
+# Usage:
+#   plan-issue.sh ISSUE|FILE [OPTIONS] --agent NAME
+#   plan-issue.sh ISSUE|FILE [OPTIONS] -- COMMAND...
+#   plan-issue.sh ISSUE|FILE [OPTIONS]
 #
 # ISSUE is the number of a GitHub issue, which is reached through gh. FILE is a Markdown
-# file that starts with the request, and the comments are added to it. A board move runs
-# "$PLANKIT_MOVE_STATUS ISSUE STATUS", by default move-issue-status.sh.
+# file that starts with the request. The draft, the criticisms and the final plan are added
+# to the issue or the file as comments.
+#
+# With an agent, one call takes the issue to its final plan. The agents only read, and each
+# one's last message is checked before it is posted. Without an agent, a call does what
+# needs no judgement, and prints what must be written next. After a kill, run it again.
+#
+# To move the issue on a project board, it runs "$PLANKIT_MOVE_STATUS ISSUE STATUS". By
+# default that is move-issue-status.sh.
 #
 # Options:
-#   --agent [NAME]         The agent; with no name, the one in plankit.toml
-#   --triage               Have the agent write the Triage Report, if there is none
-#   --save PLAN            Save the final plan, for run-plan.sh to carry out
-#   --timeout TIME         Stop an agent after TIME, such as 30m
-#   --dry-run              Print what would be done, and change nothing
-#   --retried              Say that whatever is missing has had its one retry
-#   --repo OWNER/NAME      Use this repository, and not the current one
-#   --trust LOGIN          Count this login's comments too; may be repeated
-#   --label-prefix PREFIX  Carry these labels over to follow-ups (default crate:)
-#   --parity-path PREFIX   Name a parity-critical folder; may be repeated
+#   --agent [NAME]         Use this agent, or with no name the one in plankit.toml.
+#   --triage               Have the agent write the Triage Report, if the issue has none.
+#   --save PLAN            Save the final plan, for run-plan.sh to carry out.
+#   --timeout TIME         Stop an agent after TIME, such as 30m.
+#   --dry-run              Print what would be done, and change nothing.
+#   --retried              Say that a missing comment has had its one retry.
+#   --repo OWNER/NAME      Use this repository, and not the current one.
+#   --trust LOGIN          Count this user's comments too. It may be repeated.
+#   --label-prefix PREFIX  Copy labels that start so to follow-ups. The default is crate:.
+#   --parity-path PREFIX   Name a folder that must match the reference. It may be repeated.
 #
 # Exit status:
-#   0 planned, or a step is to be written; 1 sent to the backlog or blocked; 2 bad usage;
-#   3 GitHub or an agent failed, and the issue is still assigned; 130 or 143 a signal
+#   0    The issue is planned, or the next step is yours to write.
+#   1    The issue was sent to the backlog, or is blocked.
+#   2    The usage is wrong.
+#   3    GitHub or an agent failed, or a tool is missing. The issue is still assigned.
+#   130  Ctrl-C stopped the run. Another signal gives 143.
 
 case $0 in */*) self=$0 ;; *) self=./$0 ;; esac
 [ ! -L "$self" ] || self=$(readlink -f "$self")

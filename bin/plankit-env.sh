@@ -14,21 +14,23 @@ for folder in "${PLANKIT_BIN:-$here}" "$here/../target/release"; do
 done
 
 tool() {
-    need "$1"
+    is_installed "$1" || return 3
     tool_name=$1
     shift
     "$tools$tool_name" "$@"
 }
 
-# Ends the wrapper, and says how to install plankit, unless each of these tools is there.
-need() {
-    for tool_name; do
-        command -v "$tools$tool_name" >/dev/null && continue
-        remedy="run \`curl -fsSL URL/raw/main/install.sh | sh -s URL\` with plankit's git URL"
-        [ ! -f "$here/../Cargo.toml" ] || remedy="run \`make -C '$(cd "$here/.." && pwd)' install\`"
-        die 3 "the tool $tool_name is not installed; to build it with Rust, $remedy"
-    done
+# Says how to install plankit, unless the tool $1 is there.
+is_installed() {
+    command -v "$tools$1" >/dev/null && return
+    remedy="\`curl -fsSL URL/raw/main/install.sh | sh -s URL\` with plankit's git URL"
+    [ ! -f "$here/../Cargo.toml" ] || remedy="\`make -C '$(cd "$here/.." && pwd)' install\`"
+    warn "the tool $1 is not installed; to build it with Rust, run $remedy"
+    return 1
 }
+
+# Ends the wrapper unless each of these tools is there.
+need() { for tool_name; do is_installed "$tool_name" || exit 3; done; }
 
 say() { printf '%s\n' "$*"; }
 warn() { printf '%s: %s\n' "${self##*/}" "$*" >&2; }
@@ -55,7 +57,8 @@ help_if_asked() {
     done
 }
 
-# Runs a command that ends in a tool, and sets a variable for each scalar field of its result. Ends the wrapper if it fails.
+# Runs a command that ends in a tool, and sets a variable for each scalar field of its result.
+# Ends the wrapper if it fails.
 load() {
     fields=$("$@" --format sh) || exit
     eval "$fields"

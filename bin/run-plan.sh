@@ -1,50 +1,57 @@
 #!/bin/sh
 # Carry out a plan with an agent, and tick each task only on evidence
 #
+# Examples:
+#   run-plan.sh plan.md --agent claude -j 4 --verify 'make test'
+#   run-plan.sh plan.md --dry-run
+#   run-plan.sh plan.md --next 1 -- opencode run
+#
 # Usage:
 #   run-plan.sh PLAN [OPTIONS] --agent NAME
 #   run-plan.sh PLAN [OPTIONS] -- COMMAND...
 #
-# Each task goes to an agent, and GNU make runs tasks together where that is safe. A task
-# is ticked when its agent ends well, the work can be seen in the files, the verification
-# passes and no fix-now concern is open. A failure holds back only what must wait for it.
-# Run the same command again to do what is left.
+# Each task of the plan is given to an agent. Tasks run at the same time where that is safe.
+# A task is ticked only when its agent ends well, its work can be seen in the files, your
+# verification command passes, and it has no concern that must be fixed first. A task that
+# fails holds back only the tasks that need it. Run the same command again to do what is left.
 #
-# NAME is claude, codex or an agent in plankit.toml, and gets three attempts of an hour at
-# each task, in worktrees if this is a git repository. COMMAND gets one attempt, in place,
-# with no time limit. It reads its brief on stdin, and finds the task's id in PLANKIT_TASK
-# and the plan's path in PLANKIT_PLAN.
+# NAME is claude, codex or an agent that plankit.toml defines. It gets three attempts of an
+# hour at each task. In a git repository, each task has a worktree of its own.
+#
+# COMMAND is any program that reads its instructions on stdin. It finds the task's id in
+# PLANKIT_TASK and the plan's path in PLANKIT_PLAN. It gets one attempt at each task, in the
+# current folder, with no time limit.
+#
+# The verification runs the code that the agent wrote, with your rights and in no sandbox.
 #
 # Options:
-#   --agent NAME       The agent (default: agent in plankit.toml)
-#   --model NAME       The model that the agent uses
-#   -j, --jobs N       Run up to N tasks at once (default 1)
-#   --verify CMD       A shell command that must succeed after each task
-#   --attempts N       Try each task up to N times, showing it why it last failed
-#   --timeout TIME     Stop an agent or a verification after TIME, such as 30m
-#   --budget USD       Start nothing more once this much is spent
-#   --wait             Wait for a usage limit to lift
-#   --only ID,...      Run only these tasks
-#   --next N           Run only the next N tasks
-#   --skip-optional    Leave out the optional tasks
-#   --allow-unchanged  Tick a task even if it names files to write and nothing changed
-#   --worktrees        Give each task a git worktree, and land it only once it is verified
-#   --in-place         Let agents work in the current folder, and commit nothing
-#   --verify-at phase  Verify when a phase is done, and not after each task
-#   --review           Have the combined diff reviewed, and blocking findings mended
-#   --review-rounds N  Stop after N reviews (default 4)
-#   --hosts HOST,...   Run the agents on other machines, through GNU parallel and ssh
-#   --logs DIR         Keep each task's output in DIR/ID.log (default PLAN.logs)
-#   --dry-run          Print what would run, and do nothing
-#
-# Examples:
-#   run-plan.sh plan.md --agent claude -j 4 --verify 'make test'
-#   run-plan.sh plan.md --next 1 -- opencode run
+#   --agent NAME       Use this agent, and not the one that plankit.toml names.
+#   --model NAME       Have the agent use this model.
+#   -j, --jobs N       Run up to N tasks at once. The default is 1.
+#   --verify CMD       Tick a task only if this shell command succeeds after it.
+#   --attempts N       Try each task up to N times. The agent is shown why it last failed.
+#   --timeout TIME     Stop an agent or a verification after TIME, such as 30m.
+#   --budget USD       Start nothing more once this many dollars are spent.
+#   --wait             Wait for a usage limit to lift, and then go on.
+#   --only ID,...      Run only these tasks.
+#   --next N           Run only the next N tasks.
+#   --skip-optional    Leave out the tasks that are marked optional.
+#   --allow-unchanged  Tick a task even if it names files to write and nothing changed.
+#   --worktrees        Give each task a git worktree, and commit its work once it is verified.
+#   --in-place         Let agents work in the current folder, and commit nothing.
+#   --verify-at phase  Verify when a whole phase is done, and not after each task.
+#   --review           Have an agent review the combined diff, and mend what blocks.
+#   --review-rounds N  Stop after N reviews. The default is 4.
+#   --hosts HOST,...   Run the agents on other machines, through GNU parallel and ssh.
+#   --logs DIR         Keep each task's output in DIR/ID.log. The default is PLAN.logs.
+#   --dry-run          Print what would run, and do nothing.
 #
 # Exit status:
-#   0 the plan, or the chosen part, is complete; 1 work is left; 2 bad usage, or a plan
-#   with a TBD or a cycle; 3 a usage limit, a missing login or an I/O failure;
-#   130 or 143 stopped by a signal
+#   0    The plan, or the part that you chose, is complete.
+#   1    Work is left. The final report says why.
+#   2    The usage is wrong, or the plan has a TBD or a cycle.
+#   3    A usage limit, a missing login, a missing tool or the disk stopped the run.
+#   130  Ctrl-C stopped the run. Another signal gives 143.
 
 case $0 in */*) self=$0 ;; *) self=./$0 ;; esac
 [ ! -L "$self" ] || self=$(readlink -f "$self")
@@ -52,7 +59,8 @@ case $0 in */*) self=$0 ;; *) self=./$0 ;; esac
 . "${self%/*}/plankit-env.sh"
 
 # Set by `load`.
-makefile='' jobs='' pause='' lines='' line='' job='' log='' host='' tree='' setup='' setup_in='' copied=''
+makefile='' jobs='' pause='' lines=''
+line='' job='' log='' host='' tree='' setup='' setup_in='' copied=''
 
 # Make's recipe for the task $1: attempts, until one earns the tick or no more may begin.
 attempts() {

@@ -1,6 +1,10 @@
 #!/bin/sh
 # Switch an installed quoin's skills from its Python helpers to plankit's wrappers
 #
+# Examples:
+#   switch-quoin.sh --dry-run
+#   switch-quoin.sh --undo ./.claude
+#
 # Usage:
 #   switch-quoin.sh [--dry-run] [--undo] [DIR]
 #
@@ -15,12 +19,11 @@
 #   --dry-run  Show the changes, and make none
 #   --undo     Put the original bytes back, in each file not edited since
 #
-# Examples:
-#   switch-quoin.sh --dry-run
-#   switch-quoin.sh --undo ./.claude
-#
 # Exit status:
-#   0 done, 1 --undo left an edited file alone, 2 bad usage, 3 an I/O failure
+#   0  It is done.
+#   1  --undo left a file alone, because it has been edited since.
+#   2  The usage is wrong.
+#   3  A file could not be read or written.
 
 case $0 in */*) self=$0 ;; *) self=./$0 ;; esac
 [ ! -L "$self" ] || self=$(readlink -f "$self")
@@ -63,10 +66,11 @@ switch() {
     to="\\1$(say "${wrappers% }" | sed 's/[\\&#]/\\&/g')/\\4.sh"
     literal=$(say "$PWD" | sed 's/[][\\.*^$+?(){}|#]/\\&/g')
     python='(^|[^A-Za-z0-9_./-])(/[A-Za-z0-9_./-]*/)?python3? +'
+    call_end="([^A-Za-z0-9.']|\\. |\\.?\$)"
     find -L skills memory -type f -name '*.md' 2>/dev/null | sort >"$work/files"
     while IFS= read -r file; do
         sed -E -e "s#$python\"([^\"]*)$helper\"#$to#g" \
-            -e "s#$python($literal|\"[^\"]*\"|[^ \"']*)$helper([^A-Za-z0-9.']|\\. |\\.?\$)#$to\\5#g" \
+            -e "s#$python($literal|\"[^\"]*\"|[^ \"']*)$helper$call_end#$to\\5#g" \
             "$file" >"$work/new" || exit 3
         name_calls "$work/new" "$file"
         ! cmp -s "$file" "$work/new" || continue
@@ -90,7 +94,8 @@ restore() {
     while IFS= read -r before; do
         file=${before#"$kept/"} file=${file%.before}
         if ! cmp -s "$file" "$kept/$file.after" && ! cmp -s "$file" "$before"; then
-            warn "$file has changed since the switch, so it is left alone; its original is $PWD/$before"
+            warn "$file has changed since the switch, so it is left alone;" \
+                "its original is $PWD/$before"
             status=1
             continue
         fi

@@ -89,6 +89,13 @@ beside_true 'plan-ticks tick edit.md 12' --prepare 'cp plan.md edit.md'
 beside_true 'plan-ticks claim plan.md 4 --owner w'
 beside_true 'checkpoint save --task t --sid s --round 1 --phase plan'
 
+# 500 plans, beside an ignored folder of 20,000 Markdown files.
+mkdir -p many/plans many/vendor
+echo vendor/ >many/.gitignore
+for number in $(seq 500); do cp plan.md "many/plans/$number.md"; done
+(cd many/vendor && seq -f '%g.md' 20000 | xargs touch)
+versus "\`plan-ticks list\` on 500 such plans" 'plan-ticks list many' /bin/true | awk -F'|' '{ print "\n" $2 "takes" $3 "ms." }'
+
 printf '\n| Command | ms | Peer, ms | Times faster |\n|---|--:|--:|--:|\n'
 wrapper path_resolve '--task t --stage 2'
 wrapper classify_critic_issues '--critic-response review.md'

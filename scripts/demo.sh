@@ -19,6 +19,9 @@ git init --quiet
 git add --all
 git commit --quiet --message 'Plan the overdue fines'
 
+# On a terminal the agent takes its time, so that the live view can be seen.
+[ ! -t 1 ] || export DEMO_PAUSE=2
+
 step 'See what would run.'
 show 'run-plan.sh plan.md --dry-run'
 

@@ -12,7 +12,13 @@ edition=$(sed -n 's/^\.TH TRIAGE 1 //p' "$1/triage.1")
 
 for wrapper in "$repository"/bin/*.sh; do
     [ -x "$wrapper" ] || continue
-    "$wrapper" --help | awk -v name="${wrapper##*/}" -v edition="$edition" '
+    # The help starts with its examples, and a manual page ends with them.
+    "$wrapper" --help | awk '
+        BEGIN { RS = ""; ORS = "\n\n" }
+        /^Examples:/ { examples = $0; next }
+        /^Exit status:/ { print examples }
+        { print }
+    ' | awk -v name="${wrapper##*/}" -v edition="$edition" '
         function section(title) { printf ".SH \"%s\"\n", title }
         function unindent() { if (verbatim) print ".fi"; verbatim = 0 }
         { gsub(/\\/, "\\e"); gsub(/-/, "\\-") }

@@ -4,6 +4,7 @@
 set -eu
 brief=$(cat)
 mkdir -p lib
+sleep "${DEMO_PAUSE:-0}"
 
 case $PLANKIT_TASK:$brief in
 1:*'FAIL: fine_for 365'*)

@@ -108,3 +108,20 @@ fn the_session_of_a_long_or_unusual_folder_is_found() {
             .prints(result["session_id"].as_str().unwrap());
     }
 }
+
+#[test]
+#[ignore = "run by make test-agents"]
+fn claude_installs_the_plugin_from_the_repository_as_a_marketplace() {
+    let stage = Stage::new([say("Planned.")]);
+    // The files that git would hand out, without the build.
+    let copy = format!(
+        "mkdir $HOME/plankit && cd '{}' && tar -cf - .claude-plugin bin hooks skills Cargo.toml | tar -xf - -C $HOME/plankit",
+        repository().display()
+    );
+    stage.run(&copy).succeeds();
+    stage.run("claude plugin validate $HOME/plankit && claude plugin marketplace add $HOME/plankit && claude plugin install plankit@plankit").succeeds();
+    stage
+        .run("claude -p '/plankit:thorough-plan small: mail' </dev/null")
+        .says("Planned.");
+    assert!(stage.model.last_request().prompt.contains("You coordinate"));
+}

@@ -2,7 +2,9 @@
 
 mod conventions;
 mod failures;
+mod first_release;
 mod helpers;
+mod installing;
 mod limits;
 mod manual;
 mod panel;

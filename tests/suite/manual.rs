@@ -17,7 +17,7 @@ fn the_man_pages_are_up_to_date() {
 }
 
 #[test]
-fn every_help_ends_with_examples_and_exit_codes() {
+fn every_help_starts_with_examples_and_ends_with_exit_codes() {
     let project = project();
     let wrappers = project
         .run(r#"cd "$FROM/bin" && find . -type f -perm -100 | cut -c 3-"#)
@@ -30,6 +30,10 @@ fn every_help_ends_with_examples_and_exit_codes() {
     while let Some(command) = commands.pop() {
         let help = project.run(&format!("{command} --help"));
         help.succeeds().says("\nExamples:\n");
+        assert!(
+            help.stdout.find("\nExamples:") < help.stdout.find("\nUsage:"),
+            "{command}"
+        );
         assert!(
             help.stdout
                 .rsplit("\n\n")

@@ -157,6 +157,16 @@ fn the_hook_shows_the_active_plan_and_the_run_to_resume_briefly() {
 }
 
 #[test]
+fn the_hook_finds_an_old_open_plan_anywhere_behind_many_finished_ones() {
+    let project = Project::with("work/hive.md", "- [ ] 1.1 Saw\n");
+    project.age("work/hive.md", 60);
+    for number in 0..30 {
+        project.write(&format!("plans/{number}.md"), "- [x] 1.1 Done\n");
+    }
+    hook(project, COMPACTED).says("work/hive.md");
+}
+
+#[test]
 fn the_hook_is_silent_with_nothing_to_say_and_never_fails() {
     hook(Project::with("plan.md", "- [x] 1.1 Done\n"), COMPACTED)
         .prints("")

@@ -15,6 +15,7 @@
 
 mod edit;
 mod generate;
+mod help;
 mod input;
 mod output;
 mod printable;

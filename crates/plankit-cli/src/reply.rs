@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use clap::Parser;
 use plankit_markdown::Note;
 
-use crate::{Error, Result, generate, printable};
+use crate::{Error, Result, generate, help, printable};
 
 pub(crate) const NO_INPUT: &str = "no input; give a path, or pipe it in";
 const MOST_WARNINGS: usize = 1000;
@@ -72,12 +72,15 @@ pub(crate) fn abridged(mut notes: Vec<Note>) -> Vec<Note> {
 
 /// Parses the arguments, calls `run`, and prints what it gives.
 pub fn main<A: Parser>(tool: &str, run: impl FnOnce(A) -> Result<Reply>) -> ExitCode {
-    let result = generate::requested::<A>().unwrap_or_else(|| run(A::parse()));
+    let result = generate::requested::<A>().unwrap_or_else(|| run(help::parse()));
     let (status, mut lines) = match result.and_then(print) {
         Ok(printed) => printed,
         Err(Error::Input(message)) if message == NO_INPUT => (
             2,
-            vec![format!("{message}\n\n{}", A::command().render_help())],
+            vec![format!(
+                "{message}\n\n{}",
+                help::command::<A>().render_help()
+            )],
         ),
         Err(Error::Input(message)) => (2, vec![message]),
         Err(Error::Environment(message)) => (3, vec![message]),

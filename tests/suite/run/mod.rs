@@ -14,6 +14,8 @@ mod plan_edits;
 mod scheduling;
 mod settings;
 mod stopping;
+mod terminal;
+mod watching;
 
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Stdio};

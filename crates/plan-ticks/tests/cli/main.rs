@@ -6,6 +6,7 @@ mod dialects;
 mod fences;
 mod formats;
 mod leftovers;
+mod list;
 mod races;
 mod states;
 mod ticks;

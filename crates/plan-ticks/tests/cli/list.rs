@@ -1,0 +1,74 @@
+use plankit_tests::formats::FORMATS;
+use plankit_tests::{Project, json};
+
+const HALF: &str = "- [x] 1.1 Saw\n- [ ] 1.2 Nail\n";
+
+#[test]
+fn plans_are_found_in_hidden_folders_and_not_in_ignored_ones() {
+    let project = Project::with(".gitignore", "build/\n")
+        .and("build/plan.md", HALF)
+        .and(".kiro/specs/hive/tasks.md", HALF)
+        .and("notes/june.md", "- [x] Paint\n");
+    project.run("plan-ticks list").gives(json!({"plans": [
+        {"path": ".kiro/specs/hive/tasks.md", "dialect": "numbered", "done": 1, "total": 2, "complete": false},
+        {"path": "notes/june.md", "dialect": "checklist", "done": 1, "total": 1, "complete": true},
+    ]}));
+    project
+        .run("plan-ticks list --open --get plans.path")
+        .prints(".kiro/specs/hive/tasks.md");
+    project
+        .run("plan-ticks list notes build/plan.md --get plans.path")
+        .prints("notes/june.md\nbuild/plan.md");
+}
+
+#[test]
+fn a_plan_in_any_format_is_listed() {
+    for format in FORMATS {
+        let name = if format.text.starts_with('{') {
+            "x/tasks.json"
+        } else {
+            "x/hive.md"
+        };
+        Project::with(name, format.text)
+            .run("plan-ticks list")
+            .gives(json!({"plans": [{"dialect": format.dialect, "done": 1, "total": 2}]}));
+    }
+}
+
+#[test]
+fn guides_templates_and_old_copies_are_no_plans() {
+    let steps = "## Step 1: Smoke the bees\n## Step 2: Lift the lid\n";
+    let project = Project::with("README.md", HALF)
+        .and(".github/pull_request_template.md", HALF)
+        .and(".specify/templates/tasks.md", HALF)
+        .and(
+            ".workflow_artifacts/hive/superseded-1/current-plan.md",
+            HALF,
+        )
+        .and(".vscode/tasks.json", "{\"tasks\": [], // none\n}")
+        .and("docs/guide.md", steps)
+        .and("docs/plans/june.md", steps);
+    project
+        .run("plan-ticks list --get plans.path")
+        .prints("docs/plans/june.md")
+        .is_quiet();
+}
+
+#[test]
+fn a_broken_plan_is_warned_of_and_a_missing_path_is_refused() {
+    let project = Project::with("prd.json", "{\"userStories\": [");
+    project
+        .run("plan-ticks list --format md")
+        .prints("No plan was found.")
+        .warns("prd.json:1:");
+    project.run("plan-ticks list absent").refuses("absent");
+}
+
+#[test]
+fn the_table_has_bars_and_never_shows_a_plan_in_doubt_as_finished() {
+    let project = Project::with("a.md", HALF).and("b.md", "- [x] 1.1 Saw\n- 1.2 Nail\n");
+    project
+        .run("plan-ticks list --format md")
+        .says("| █████░░░░░ |  1/2 | numbered | a.md |")
+        .says("| b.md (in doubt) |");
+}
