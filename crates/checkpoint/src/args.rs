@@ -6,19 +6,31 @@ use clap::{Parser, Subcommand, ValueEnum, value_parser};
 use plankit_cli::Output;
 use plankit_review::{Phase, Profile};
 
-/// Save and resume a planning run.
+/// Take a planning run one step at a time, and resume it after an interruption.
 ///
-/// A run is a task and its stage. Its checkpoints are Markdown files under .workflow_artifacts/memory, so a killed
-/// run resumes in any session by asking again.
+/// In a planning run, one agent writes a plan, a critic reviews it, and another agent revises it,
+/// until the critic passes it. Each of these steps is called a phase. Progress is saved in
+/// checkpoints, which are Markdown files under .workflow_artifacts/memory, so any later session can
+/// go on from where the run stopped.
+///
+/// thorough-plan.sh does a whole run for you. Use start, begin and finish to drive one from a
+/// script or an agent of your own.
 #[derive(Debug, Parser)]
 #[command(name = "checkpoint", version, disable_help_subcommand = true)]
 #[command(after_help = "Examples:
+  # Start to plan a large task, and name it pay-retry.
   checkpoint start 'large: retry payments' --task pay-retry
-  checkpoint begin --task pay-retry | run-agent --agent claude | checkpoint finish --task pay-retry
+  # Have claude do the next phase.
+  checkpoint begin --task pay-retry | run-agent --agent claude |
+    checkpoint finish --task pay-retry
+  # Ask which phase comes next.
   checkpoint resume --task pay-retry --get next.phase
 
 Exit status:
-  0 done, 1 a person must decide or a baseline diverges, 2 bad usage or input, 3 an I/O failure or lock time-out")]
+  0  The command succeeded.
+  1  A person must decide how to go on, or baseline found a difference.
+  2  The arguments are not valid, or the input is missing or not valid.
+  3  A phase failed, the task is in use, or a file could not be accessed.")]
 pub struct Args {
     #[command(subcommand)]
     pub command: Command,
@@ -28,95 +40,163 @@ pub struct Args {
 pub enum Command {
     #[command(flatten)]
     Loop(crate::planning::Command),
-    /// Record that a phase is finished
+    /// Record that a phase of a planning run has finished.
+    ///
+    /// You need this only if you run the phases without begin and finish, which save the progress
+    /// themselves.
     #[command(
         args_override_self = true,
         after_help = "Examples:
-  checkpoint save --task pay-retry --sid \"$(checkpoint session-id)\" --round 2 --phase revise
+  # Record that the revision in round 2 is done.
+  checkpoint save --task pay-retry --round 2 --phase revise
+  # Do the same, and record which session did it.
+  checkpoint save --task pay-retry --round 2 --phase revise \\
+    --sid \"$(checkpoint session-id)\"
 
 Exit status:
-  0 saved, 2 bad usage, 3 I/O failure"
+  0  The checkpoint was saved.
+  2  The arguments are not valid, or the input is missing or not valid.
+  3  Reading or writing a file failed, or the wait for a lock ran out."
     )]
     Save(Save),
-    /// Find where a run stopped, and what comes next
+    /// Show where a planning run stopped, and what comes next.
+    ///
+    /// It reads the run's newest checkpoint, whichever session saved it. It does not start the next
+    /// phase.
     #[command(after_help = "Examples:
-  checkpoint resume --task pay-retry --stage 2 --format md
+  checkpoint resume --task pay-retry --format md
+  # Print only the next phase of the task's second stage.
+  checkpoint resume --task pay-retry --stage 2 --get next.phase
 
 Exit status:
-  0 whether or not a checkpoint is found, 2 bad usage, 3 I/O failure")]
+  0  The search finished, whether or not it found a checkpoint.
+  2  The arguments are not valid, or the input is missing or not valid.
+  3  Reading or writing a file failed, or the wait for a lock ran out.")]
     Resume(Resume),
-    /// Record a person's choice, so that resume does not ask again
+    /// Record how a person wants a stopped planning run to go on.
+    ///
+    /// A run stops to ask when, for example, it has used all its rounds or the same findings keep
+    /// coming back. Once the answer is recorded, resume does not ask again.
     #[command(after_help = "Examples:
+  # Allow one more round.
   checkpoint answer continue --task pay-retry
 
 Exit status:
-  0 recorded, 2 bad usage or nothing to answer, 3 I/O failure")]
+  0  The answer was recorded.
+  2  The arguments are not valid, or there is nothing to answer.
+  3  Reading or writing a file failed, or the wait for a lock ran out.")]
     Answer(Answer),
-    /// Remove a run's checkpoints, from every session
+    /// Delete the checkpoints of a planning run.
+    ///
+    /// The checkpoints of every session are deleted. The plan and its reviews are kept.
     #[command(after_help = "Examples:
+  checkpoint clear --task pay-retry
+  # Delete the checkpoints of the task's second stage.
   checkpoint clear --task pay-retry --stage 2
 
 Exit status:
-  0 cleared, 2 bad usage, 3 I/O failure")]
+  0  The run has no checkpoints left.
+  2  The arguments are not valid, or the input is missing or not valid.
+  3  Reading or writing a file failed, or the wait for a lock ran out.")]
     Clear(Run),
-    /// Add a row to the task's cost ledger
+    /// Record which model ran a phase, in the task's cost ledger.
+    ///
+    /// This adds a row to cost-ledger.md in the task's folder. The finish command adds such a row
+    /// by itself.
     #[command(after_help = "Examples:
-  checkpoint ledger --task pay-retry --phase critic --model opus --note 'round 2'
+  checkpoint ledger --task pay-retry --phase critic --model opus
 
 Exit status:
-  0 added, 2 bad usage, 3 I/O failure")]
+  0  The row was added.
+  2  The arguments are not valid, or the input is missing or not valid.
+  3  Reading or writing a file failed, or the wait for a lock ran out.")]
     Ledger(Ledger),
-    /// Say how to go on after a stream-idle timeout
+    /// Decide how to go on after an agent's answer stopped arriving.
+    ///
+    /// Call it once for each such timeout. For the first two in a round, the action field is
+    /// "retry", and the findings are split into a half to work on now and a half for later. After
+    /// that it is "escalate", which means that a person must decide.
     #[command(after_help = "Examples:
+  # The agent stalled in round 2, while it worked on three findings.
   checkpoint retry --task pay-retry --round 2 --issues CRIT-1 MAJ-1 MAJ-2
 
 Exit status:
-  0 whether the action is retry or escalate, 2 bad usage, 3 I/O failure")]
+  0  The timeout was counted, whether the action is retry or escalate.
+  2  The arguments are not valid, or the input is missing or not valid.
+  3  Reading or writing a file failed, or the wait for a lock ran out.")]
     Retry(Retry),
-    /// Print the current session's id
+    /// Print the id of the current Claude Code session.
+    ///
+    /// The id is $CLAUDE_CODE_SESSION_ID if that is set, or else the id of the project's newest
+    /// transcript. If there is neither, an id of the form unknown-PHASE-TIME is made up. Other
+    /// commands take the id as --sid.
     #[command(after_help = "Examples:
+  checkpoint session-id
+  # Name the phase, in case an id has to be made up.
   checkpoint session-id --phase thorough-plan
 
 Exit status:
-  0 always, but for 2 on bad usage")]
+  0  An id was printed.
+  2  The arguments are not valid.")]
     SessionId(SessionId),
-    /// Print a note from which a fresh controller can take a plan over
+    /// Print a note that lets a new session take over a plan.
+    ///
+    /// Use it when you stop partway through carrying out a plan. The note points to the plan, and
+    /// says how to verify the work so far. Whoever takes over can check that with the baseline
+    /// command.
     #[command(after_help = "Examples:
-  checkpoint handoff plan.md --verify 'make test' --expect '42 passed' > handoff.md
+  checkpoint handoff plan.md --verify 'make test' \\
+    --expect '42 passed, 0 failed' >handoff.md
 
 Exit status:
-  0 printed, 2 bad input, 3 I/O failure")]
+  0  The note was printed.
+  2  The arguments are not valid, or the input is missing or not valid.
+  3  Reading or writing a file failed, or the wait for a lock ran out.")]
     Handoff(Handoff),
-    /// Compare the verification's output, on standard input, with a handoff note
+    /// Check that the tests still print what a handoff note expects.
+    ///
+    /// Before you take over a plan, run the verification command that the note names, and pipe its
+    /// output into this command.
     #[command(after_help = "Examples:
   make test 2>&1 | checkpoint baseline handoff.md
 
 Exit status:
-  0 it matches, 1 it diverges, 2 bad input, 3 I/O failure")]
+  0  The output contains everything that the note expects.
+  1  Some of the expected text is missing from the output.
+  2  The arguments are not valid, or the input is missing or not valid.
+  3  Reading or writing a file failed, or the wait for a lock ran out.")]
     Baseline(Baseline),
-    /// Print the active plan's progress and any run to resume; nothing if there is none
+    /// Show the active plan's progress, and any planning to resume.
+    ///
+    /// The active plan is the one that $PLANKIT_PLAN names, or else the project's unfinished plan
+    /// that changed most recently. If there is no such plan and no planning run to resume, nothing
+    /// is printed.
     #[command(after_help = "Examples:
   checkpoint status
+  # Show the progress of one particular plan.
   PLANKIT_PLAN=docs/plan.md checkpoint status
 
 Exit status:
-  0 done, 2 bad input, 3 I/O failure")]
+  0  The status was printed, or there was nothing to show.
+  2  The arguments are not valid, or the input is missing or not valid.
+  3  Reading or writing a file failed, or the wait for a lock ran out.")]
     Status(Status),
 }
 
 #[derive(Debug, clap::Args)]
 #[command(about = None, long_about = None)]
 pub struct Run {
-    /// The task's name
+    /// The name of the task that is being planned.
     #[arg(long)]
     pub task: String,
-    /// The stage's number or name
+    /// The number or name of the stage, if the task is planned in stages.
     #[arg(long, allow_negative_numbers = true)]
     pub stage: Option<String>,
-    /// The project's root; by default it is found as path-resolve finds it
+    /// The project folder that holds .workflow_artifacts. By default it is found in the way that
+    /// path-resolve --help describes.
     #[arg(long, value_name = "DIR")]
     pub project_root: Option<PathBuf>,
-    /// This session's id, as session-id prints it
+    /// The id of this session, as the session-id command prints it.
     #[arg(long, value_name = "ID", default_value = "unknown")]
     pub sid: String,
     #[command(flatten)]
@@ -125,28 +205,30 @@ pub struct Run {
 
 #[derive(Debug, clap::Args)]
 pub struct Save {
-    /// The round, counted from 1
+    /// The round that the phase belongs to. The first round is number 1.
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     pub round: u32,
-    /// plan, critic or revise
+    /// The phase that has finished: plan, critic or revise.
     #[arg(long)]
     pub phase: Phase,
-    /// small, medium or large; by default as last saved
+    /// The size of the task: small, medium or large. The default is the size that was last saved.
     #[arg(long)]
     pub profile: Option<Profile>,
-    /// The cap on rounds; by default as last saved
+    /// The most rounds of review that the run may take. The default is the limit that was last
+    /// saved.
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     pub max_rounds: Option<u32>,
-    /// The git branch; by default the one that the project is on
+    /// The git branch to record. The default is the branch that the project is on.
     #[arg(long)]
     pub branch: Option<String>,
-    /// The plan; without --stage, its folder gives the stage
+    /// The path of the plan. If you leave out --stage, the stage is taken from the name of the
+    /// plan's folder.
     #[arg(long, value_name = "FILE")]
     pub plan_path: Option<String>,
-    /// This round's review
+    /// The path of the critic's review for this round.
     #[arg(long, value_name = "FILE")]
     pub critic_path: Option<String>,
-    /// A session file whose "## Current stage" is to be kept up to date
+    /// A Markdown file of session notes, whose "## Current stage" section is also updated.
     #[arg(long, value_name = "FILE")]
     pub session_state: Option<String>,
     #[command(flatten)]
@@ -155,13 +237,14 @@ pub struct Save {
 
 #[derive(Debug, clap::Args)]
 pub struct Resume {
-    /// The profile, if no checkpoint records one
+    /// The size to assume if no checkpoint records one: small, medium or large.
     #[arg(long)]
     pub profile: Option<Profile>,
-    /// The cap on rounds, if no checkpoint records one
+    /// The limit on rounds of review to assume if no checkpoint records one.
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     pub max_rounds: Option<u32>,
-    /// Allow bail-to-implement, as classify-critic decide does
+    /// Let planning end early when every blocking finding is mechanical, which means that its fix
+    /// needs no design decision, and the plan's tasks include a grep or a count as a check.
     #[arg(long)]
     pub enable_bailout: bool,
     #[command(flatten)]
@@ -171,19 +254,20 @@ pub struct Resume {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Choice {
-    /// One more round
+    /// Revise the plan for one more round.
     Continue,
-    /// One more round, which adds a task that fails while the recurring fault remains
+    /// Revise for one more round, and add a task whose check fails for as long as the recurring
+    /// fault remains.
     Canary,
-    /// Finalize the plan as it is
+    /// Make the plan final as it is.
     Accept,
-    /// Start again, with the old plan and reviews moved aside
+    /// Start again, and move the old plan and reviews to a superseded-N folder.
     Fresh,
 }
 
 #[derive(Debug, clap::Args)]
 pub struct Answer {
-    /// What the person chose
+    /// How the run should go on.
     pub choice: Choice,
     #[command(flatten)]
     pub run: Run,
@@ -191,13 +275,13 @@ pub struct Answer {
 
 #[derive(Debug, clap::Args)]
 pub struct Ledger {
-    /// The phase, such as thorough-plan or critic
+    /// The phase to record, such as thorough-plan or critic.
     #[arg(long)]
     pub phase: String,
-    /// The model that ran it
+    /// The model that ran the phase.
     #[arg(long)]
     pub model: String,
-    /// A remark
+    /// A remark to put in the row, such as 'round 2'.
     #[arg(
         long,
         value_name = "TEXT",
@@ -212,10 +296,10 @@ pub struct Ledger {
 
 #[derive(Debug, clap::Args)]
 pub struct Retry {
-    /// The round that timed out
+    /// The round in which the agent timed out.
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     pub round: u32,
-    /// The findings that were being worked on, with spaces or commas between
+    /// The ids of the findings that the agent was working on, separated by spaces or commas.
     #[arg(long, value_name = "ID", num_args = 0..)]
     pub issues: Vec<String>,
     #[command(flatten)]
@@ -224,13 +308,13 @@ pub struct Retry {
 
 #[derive(Debug, clap::Args)]
 pub struct SessionId {
-    /// The phase to name in the fallback id
+    /// The phase to put in the id if one has to be made up.
     #[arg(long, default_value = "unknown")]
     pub phase: String,
-    /// The project whose transcripts to look in; by default the current folder
+    /// The project whose transcripts are searched. The default is the current folder.
     #[arg(long, value_name = "DIR")]
     pub project_path: Option<PathBuf>,
-    /// Print the name of the project's transcript folder instead
+    /// Instead of the id, print the name of the folder that holds the project's transcripts.
     #[arg(long)]
     pub print_hash: bool,
     #[command(flatten)]
@@ -239,12 +323,13 @@ pub struct SessionId {
 
 #[derive(Debug, clap::Args)]
 pub struct Handoff {
-    /// The plan
+    /// The plan file.
     pub plan: PathBuf,
-    /// The command that verifies the work so far; it is quoted, never run
+    /// The command that verifies the work so far. It is only quoted in the note, and is never run.
     #[arg(long, value_name = "CMD")]
     pub verify: String,
-    /// Text that its output must hold; each line is looked for on its own
+    /// Text that the command's output must contain. Each line is looked for separately. Include the
+    /// number of failures, and leave out timings.
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     pub expect: String,
     #[command(flatten)]
@@ -253,7 +338,7 @@ pub struct Handoff {
 
 #[derive(Debug, clap::Args)]
 pub struct Baseline {
-    /// The handoff note
+    /// The file that holds the note from the handoff command.
     pub note: PathBuf,
     #[command(flatten)]
     pub output: Output,
@@ -261,7 +346,8 @@ pub struct Baseline {
 
 #[derive(Debug, clap::Args)]
 pub struct Status {
-    /// Take the folder from the cwd of a hook's JSON on standard input
+    /// Run as a Claude Code hook: read the hook's JSON from standard input, and look for plans from
+    /// the folder in its cwd field.
     #[arg(long)]
     pub hook: bool,
     #[command(flatten)]

@@ -5,11 +5,15 @@ use std::path::PathBuf;
 use clap::{Parser, Subcommand};
 use plankit_cli::Output;
 
-/// Find the folder that holds a task's planning artifacts.
+/// Print the folder that holds a task's plan and reviews.
 ///
-/// It prints ROOT/.workflow_artifacts/TASK, with /stage-N for a stage. The root is --project-root; else
-/// $QUOIN_ARTIFACT_ROOT; else, walking up, the artifact_root of a .quoin-workspace.json or a folder that holds
-/// .workflow_artifacts; else the start.
+/// The folder is ROOT/.workflow_artifacts/TASK, with /stage-N added if the task is planned in
+/// stages. Use this command in a script, so that it looks in the same place as the other tools.
+///
+/// ROOT is --project-root if you give it, or else $QUOIN_ARTIFACT_ROOT if that holds
+/// .workflow_artifacts. Otherwise the search goes up from the current folder, to a folder that
+/// holds .workflow_artifacts or to a .quoin-workspace.json that names an artifact_root. If it finds
+/// neither, ROOT is the folder that holds plankit.toml, or else the folder where the search began.
 #[derive(Debug, Parser)]
 #[command(
     name = "path-resolve",
@@ -20,39 +24,46 @@ use plankit_cli::Output;
 #[command(
     disable_help_subcommand = true,
     after_help = "Examples:
+  path-resolve --task pay-retry
+  # Create the folder for the stage that is named \"retry queue\".
   path-resolve --task pay-retry --stage 'retry queue' --create
+  # Take the task and stage from triage, and print the path of the plan.
   triage 'large: stage 2 of pay-retry' | path-resolve - --get plan
 
 Exit status:
-  0 found, 2 bad usage or an unknown stage, 3 an I/O failure or a nested root under --verify-root"
+  0  The path was printed.
+  2  The arguments are not valid, or the stage was not found.
+  3  A file could not be accessed, or --verify-root found an outer root."
 )]
 pub struct Args {
     #[command(subcommand)]
     pub command: Option<Command>,
-    /// The JSON of triage, which gives the task and stage; - for standard input
+    /// A file that holds the JSON output of triage, from which the task and stage are taken. Give -
+    /// to read it from standard input.
     pub triage: Option<PathBuf>,
-    /// The task's name
+    /// The name of the task.
     #[arg(long)]
     pub task: Option<String>,
-    /// A stage's number, or its name under "## Stage decomposition" in architecture.md
+    /// The number or name of the stage. A name is looked up under "## Stage decomposition" in the
+    /// task's architecture.md.
     #[arg(long, value_name = "N|NAME", allow_negative_numbers = true)]
     pub stage: Option<String>,
-    /// Use this root, and search for none
+    /// Use this folder as ROOT, instead of searching for one.
     #[arg(long, value_name = "DIR")]
     pub project_root: Option<PathBuf>,
-    /// Where the search for the root starts
+    /// The folder in which the search for ROOT begins.
     #[arg(long, value_name = "DIR", default_value = ".")]
     pub start: PathBuf,
-    /// Print the root, and not a task's folder
+    /// Print ROOT itself, instead of a task's folder.
     #[arg(long)]
     pub print_project_root: bool,
-    /// Create the folder
+    /// Create the task's folder if it does not exist.
     #[arg(long)]
     pub create: bool,
-    /// If the stage is not found, warn and give the task's own folder
+    /// If the stage is not found, print a warning and the task's own folder instead of failing.
     #[arg(long)]
     pub fallback: bool,
-    /// Exit 3 if a folder above the root holds .workflow_artifacts too
+    /// Exit with status 3 if a folder above ROOT also holds .workflow_artifacts.
     #[arg(long)]
     pub verify_root: bool,
     #[command(flatten)]
@@ -61,28 +72,41 @@ pub struct Args {
 
 #[derive(Debug, Subcommand)]
 pub enum Command {
-    /// Say where a critic may keep scratch work; it creates nothing
+    /// Print where a critic of an issue may keep its temporary files.
+    ///
+    /// The paths are under data/SESSION/plan-ISSUE in your home folder, so that a critic's
+    /// checkouts and builds do not litter the repository. They are printed as WORKTREE_BASE,
+    /// CARGO_TARGET_DIR and CRITIC_WORKTREE, and nothing is created. If one of these variables is
+    /// set already, it must point inside that folder.
     #[command(after_help = r#"Examples:
-  eval "$(path-resolve scratch --issue 42 --slot critic-a --format sh || echo false)"
+  # Set the three variables for critic A of issue 42.
+  eval "$(path-resolve scratch --issue 42 --slot critic-a --format sh ||
+    echo false)"
+  # Look for temporary folders that agents left in this repository.
   path-resolve scratch --audit .
 
 Exit status:
-  0 done, 1 --audit found scratch folders, 2 bad usage or a preset outside the base, 3 I/O failure"#)]
+  0  The paths were printed, or --audit found nothing.
+  1  You gave --audit, and it found temporary folders.
+  2  The arguments are not valid, or a variable points somewhere else.
+  3  Reading or writing a file failed, or the wait for a lock ran out."#)]
     Scratch(Scratch),
 }
 
 #[derive(Debug, clap::Args)]
 pub struct Scratch {
-    /// The issue's number
+    /// The number of the issue that is being planned.
     #[arg(long, value_name = "N", required_unless_present = "audit")]
     pub issue: Option<u64>,
-    /// The worker's folder, such as critic-a or skeptic-1
+    /// A name for this worker's own folder, such as critic-a or skeptic-1.
     #[arg(long, value_name = "NAME", required_unless_present = "audit")]
     pub slot: Option<String>,
-    /// The session; by default $CLAUDE_SESSION_ID, $SESSION_ID or $CLAUDE_CODE_SESSION_ID
+    /// The id of the session. The default is the first of $CLAUDE_SESSION_ID, $SESSION_ID and
+    /// $CLAUDE_CODE_SESSION_ID that is set.
     #[arg(long, value_name = "ID")]
     pub sid: Option<String>,
-    /// List the forbidden scratch folders in and beside this repository
+    /// Instead of printing paths, list the temporary folders that agents seem to have left in or
+    /// beside this repository, such as .worktrees.
     #[arg(long, value_name = "REPO", conflicts_with_all = ["issue", "slot", "sid"])]
     pub audit: Option<PathBuf>,
     #[command(flatten)]

@@ -16,10 +16,12 @@ pub enum Format {
 #[derive(Args, Clone, Debug, Default)]
 #[command(about = None, long_about = None, next_help_heading = "Output")]
 pub struct Output {
-    /// One JSON object, Markdown for people and models, or assignments for a shell's eval
+    /// How to print the result: json prints one JSON object, md prints Markdown for people and
+    /// models to read, and sh prints variable assignments for a shell to eval.
     #[arg(long)]
     pub format: Option<Format>,
-    /// Print one field raw, such as next.phase or tasks.id; a list prints an item a line
+    /// Print only this field of the JSON result, without quotes. Join nested names with dots, as in
+    /// next.phase or tasks.id. A list is printed with one item on each line.
     #[arg(long, value_name = "PATH")]
     pub get: Option<String>,
 }

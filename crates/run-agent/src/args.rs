@@ -8,53 +8,75 @@ use plankit_agent::{Agent, Job, Role, parse_duration};
 use plankit_cli::{Error, Output, Result};
 use plankit_store::Config;
 
-/// Give a brief to one supervised agent, and report how it ended.
+/// Run one coding agent on your instructions, and report how it ended.
 ///
-/// The brief is read from standard input. The agent gets the least permission that its role needs.
-/// When it ends or its time is up, every process that it started is stopped.
+/// The instructions, called the brief, are read from standard input. Claude and codex get only the
+/// permissions that their role needs; any other command is not restricted. When the agent ends or
+/// its time runs out, every process that it started is stopped.
+///
+/// The report gives the outcome, the agent's last message, and the cost if the agent states it. An
+/// outcome of "done" is only the agent's word, since run-agent does not check the work. As an
+/// implementer, claude or codex must give DONE or DONE_WITH_CONCERNS as its status, so ask for that
+/// in the brief.
 #[derive(Debug, Parser)]
 #[command(name = "run-agent", version)]
 #[command(after_help = "Examples:
-  run-agent --agent claude --verify 'make test' --timeout 30m --log agent.log <brief.md
-  echo 'Is the lock in src/store.rs sound?' | run-agent --agent codex --role reviewer --get text
+  # Have claude make a change, and stop it after half an hour.
+  echo 'Add a --quiet flag. End with DONE or BLOCKED.' |
+    run-agent --agent claude --timeout 30m --log agent.log
+  # Ask codex a question, let it only read, and print its answer.
+  echo 'Is the lock in src/store.rs sound?' |
+    run-agent --agent codex --role reviewer --get text
+  # Use any other command as the agent.
   run-agent -- opencode run <brief.md
 
 Exit status:
-  0 the outcome is done, 1 any other outcome, 2 bad usage or a missing agent, 3 I/O failure")]
+  0  The outcome is \"done\".
+  1  The agent ended in any other way, and the report says why.
+  2  The arguments are not valid, or the agent is missing or cannot start.
+  3  A file could not be accessed or, with --job, the agent cannot start.")]
 pub struct Args {
-    /// claude, codex or an agent in plankit.toml; by default the one that the file names
+    /// The agent to run: claude, codex, or one that plankit.toml defines. The default is the agent
+    /// that plankit.toml names.
     #[arg(long, value_name = "NAME", conflicts_with = "command")]
     agent: Option<String>,
-    /// The part that the agent plays, which decides what it may do
+    /// The agent's role, which decides what claude or codex may do. An implementer may edit its
+    /// folder. A planner, critic or reviser may read, and may write the files given with --write.
+    /// The other roles may only read.
     #[arg(long, default_value = "implementer", value_parser = role())]
     role: Role,
-    /// The model that the agent uses
+    /// The model that the agent should use, such as sonnet.
     #[arg(long, value_name = "NAME")]
     model: Option<String>,
-    /// The folder that the agent works in
+    /// The folder that the agent works in. The default is the current folder.
     #[arg(long, value_name = "DIR")]
     cwd: Option<PathBuf>,
-    /// Stop the agent after this long, such as 90s, 30m or 2h
+    /// Stop the agent after this much time, such as 90s, 30m or 2h.
     #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     timeout: Option<u64>,
-    /// Append all that the agent prints to this file
+    /// Append everything that the agent prints to this file.
     #[arg(long, value_name = "FILE")]
     log: Option<PathBuf>,
-    /// The project's verification, which an implementer may run
+    /// The command that tests the project, such as 'make test'. An implementer is allowed to run
+    /// it, but run-agent does not run it itself.
     #[arg(long, value_name = "CMD")]
     verify: Option<String>,
-    /// Another command that an implementer may run; give it once for each
+    /// Another command that claude may run as an implementer, with any further arguments. Repeat
+    /// the option for each command.
     #[arg(long, value_name = "CMD")]
     allow: Vec<String>,
-    /// A file that a planner, critic or reviser may write; give it once for each
+    /// A file that a planner, critic or reviser may write. Codex may write anywhere in that file's
+    /// folder. Repeat the option for each file.
     #[arg(long, value_name = "FILE")]
     write: Vec<PathBuf>,
-    /// Take the brief and every setting from the job that a begin command printed; - is stdin
+    /// Read the brief and all the settings from this file, or from standard input if it is -. The
+    /// file holds the job field that plan-ticks begin or checkpoint begin prints.
     #[arg(long, value_name = "FILE")]
     #[arg(conflicts_with_all = ["agent", "role", "model", "cwd", "timeout", "log"])]
     #[arg(conflicts_with_all = ["verify", "allow", "write", "command"])]
     pub job: Option<PathBuf>,
-    /// Any other agent: a command that reads the brief and prints its last message
+    /// Any other command to use as the agent, given after --. It must read the brief from standard
+    /// input, and print its last message on standard output.
     #[arg(last = true)]
     command: Vec<String>,
     #[command(flatten)]

@@ -3,22 +3,33 @@
 use clap::{Parser, Subcommand};
 use plankit_cli::Output;
 
-/// Open a git worktree for a task, and land it only if it passes a verification
+/// Do a task in its own git worktree, and land the work only if it passes your tests.
 ///
-/// Landings take turns. Each brings its tree up to your branch, runs the verification there, and
-/// only then moves the branch. Your uncommitted work is never stashed, committed or overwritten.
+/// A worktree is a separate checkout of your repository. To land one is to bring it up to date with
+/// your branch, run your verification command in it, and only then move your branch to the result.
+/// Landings happen one at a time. The uncommitted work in your own checkout is never stashed,
+/// committed or overwritten.
+///
+/// run-plan.sh does this by itself. Use task-tree to work the same way by hand, or to land or
+/// remove the worktree of a task that failed.
 #[derive(Debug, Parser)]
 #[command(disable_help_subcommand = true)]
 #[command(
     name = "task-tree",
     version,
     after_help = "Examples:
+  # Open a worktree named lid, and write a file in it.
   echo cedar >\"$(task-tree open lid --get path)/lid.txt\"
+  # Put that work on your branch if the tests pass.
   task-tree land lid --verify 'make test' --message 'Add the lid'
+  # See which worktrees are left.
   task-tree list --format md
 
 Exit status:
-  0 done, 1 the work did not land or the tree was kept, 2 bad input, 3 git or I/O failed"
+  0  The command succeeded.
+  1  The work did not land, or the worktree was not removed.
+  2  The arguments are not valid, or the input is missing or not valid.
+  3  Git or the setup failed, or a file could not be read or written."
 )]
 pub struct Args {
     #[command(subcommand)]
@@ -27,36 +38,62 @@ pub struct Args {
 
 #[derive(Debug, Subcommand)]
 pub enum Command {
-    /// Create a tree from the tip of your branch, or find the one that has this name
+    /// Create a worktree that starts from your branch's last commit.
+    ///
+    /// If a worktree with this name exists already, that one is used. The path field of the result
+    /// says where it is.
     #[command(after_help = "Examples:
-  cd \"$(task-tree open lid --copy .env --setup 'npm ci' --get path)\"
+  # Open a worktree named lid, and go there.
+  cd \"$(task-tree open lid --get path)\"
+  # Also copy .env into the new worktree, and install its packages.
+  task-tree open lid --copy .env --setup 'npm ci'
 
 Exit status:
-  0 opened, 2 bad input, 3 the setup, git or I/O failed")]
+  0  The worktree is ready.
+  2  The arguments are not valid, or the input is missing or not valid.
+  3  Git or the setup failed, or a file could not be read or written.")]
     Open(Open),
-    /// Commit a tree's work, verify it on top of your branch, move the branch and drop the tree
+    /// Verify the work in a worktree, and put it on your branch.
     ///
-    /// If the work does not land, the tree stays. It then holds the branch's tip, and conflict
-    /// markers where both changed the same lines. Mend the files, and land it again.
+    /// This commits the work on top of your branch's last commit and runs the verification command.
+    /// If that succeeds, your branch moves to the result and the worktree is removed.
+    ///
+    /// If the work cannot land, the worktree is kept. It then includes your branch's latest
+    /// commits, with conflict markers wherever both sides changed the same lines. Fix the files
+    /// there, and run land again.
     #[command(after_help = "Examples:
   task-tree land lid --verify 'make test' --message 'Add the lid'
 
 Exit status:
-  0 landed, 1 not landed, 2 bad input, 3 git or I/O failed")]
+  0  The work is on your branch.
+  1  The work did not land, and the result says why.
+  2  The arguments are not valid, or the input is missing or not valid.
+  3  Git failed, or a file could not be read or written.")]
     Land(Land),
-    /// Remove a tree and its branch
+    /// Remove a worktree and its branch, without landing it.
+    ///
+    /// A worktree that holds work that has not landed is kept, unless you give --force.
     #[command(after_help = "Examples:
+  task-tree drop lid
+  # Remove it, and throw its work away.
   task-tree drop lid --force
 
 Exit status:
-  0 removed, 1 kept because it holds work, 2 bad input, 3 git or I/O failed")]
+  0  The worktree was removed.
+  1  The worktree was kept, because it holds work that has not landed.
+  2  The arguments are not valid, or the input is missing or not valid.
+  3  Git failed, or a file could not be read or written.")]
     Drop(Drop),
-    /// List the trees of this checkout
+    /// List the worktrees that plankit has opened for this checkout.
     #[command(after_help = "Examples:
+  task-tree list --format md
+  # Print only their folders.
   task-tree list --get trees.path
 
 Exit status:
-  0 listed, 2 bad input, 3 git or I/O failed")]
+  0  The worktrees were listed.
+  2  The arguments are not valid, or the input is missing or not valid.
+  3  Git failed, or a file could not be read or written.")]
     List {
         #[command(flatten)]
         output: Output,
@@ -65,12 +102,14 @@ Exit status:
 
 #[derive(Debug, clap::Args)]
 pub struct Open {
-    /// The tree's name
+    /// A name for the worktree, which you later give to land or drop.
     pub name: String,
-    /// A shell command to run in a new tree; by default setup in plankit.toml
+    /// A shell command that prepares a new worktree, such as 'npm ci'. The default is the setup
+    /// setting in plankit.toml.
     #[arg(long, value_name = "CMD")]
     pub setup: Option<String>,
-    /// An ignored file, folder or glob to copy into a new tree; by default copy in plankit.toml
+    /// A file, folder or glob that git ignores and that a new worktree needs a copy of, such as
+    /// .env. Repeat the option for each. The default is the copy setting in plankit.toml.
     #[arg(long, value_name = "PATH")]
     pub copy: Vec<String>,
     #[command(flatten)]
@@ -79,12 +118,14 @@ pub struct Open {
 
 #[derive(Debug, clap::Args)]
 pub struct Land {
-    /// The tree's name
+    /// The name that the worktree was opened with.
     pub name: String,
-    /// A shell command that must succeed; by default verify in plankit.toml
+    /// A shell command, such as 'make test', that must succeed before the work lands. The default
+    /// is the verify setting in plankit.toml.
     #[arg(long, value_name = "CMD")]
     pub verify: Option<String>,
-    /// The message for what is still uncommitted; by default the tree's name
+    /// The commit message for the changes that are not committed yet. The default is the worktree's
+    /// name.
     #[arg(short, long, value_name = "TEXT")]
     pub message: Option<String>,
     #[command(flatten)]
@@ -93,9 +134,9 @@ pub struct Land {
 
 #[derive(Debug, clap::Args)]
 pub struct Drop {
-    /// The tree's name
+    /// The name that the worktree was opened with.
     pub name: String,
-    /// Remove it even if it holds work that has not landed
+    /// Remove the worktree even if it holds work that has not landed. That work is lost.
     #[arg(long)]
     pub force: bool,
     #[command(flatten)]

@@ -10,35 +10,54 @@ use crate::args::Choice;
 
 #[derive(Debug, Subcommand)]
 pub enum Command {
-    /// Start a planning run, or resume or steer the one that has this name
+    /// Start a planning run, or go on with an existing one.
     ///
-    /// It sizes the request, stores it, and says which task to pass to begin and finish.
+    /// This works out the size of the request, stores the request, and prints the task name to give
+    /// to begin and finish. It does not call an agent. If a run has stopped to ask you how to go
+    /// on, answer with --continue, --canary, --accept or --fresh.
     #[command(after_help = "Examples:
-  checkpoint start 'medium: add overdue fines' --format md
-  checkpoint start overdue-fines --continue --note 'keep the v1 API as it is'
+  checkpoint start 'medium: add overdue fines' --task overdue-fines
+  # Allow that run one more round, and give its agents an instruction.
+  checkpoint start overdue-fines --continue --note 'keep the v1 API'
 
 Exit status:
-  0 go on with begin, 1 the size must be confirmed, 2 bad usage, 3 another run has the task")]
+  0  The run is ready, so call begin next.
+  1  The size is only a guess. Confirm it with --yes, or state a size.
+  2  The arguments are not valid, or the input is missing or not valid.
+  3  Another run is using the task, or a file could not be accessed.")]
     Start(Box<ByHand>),
-    /// Begin the next phase and print its whole brief, or finalize the plan
+    /// Begin the next phase, and print the instructions for its agent.
     ///
-    /// The field phase is plan, critic or revise if an agent is needed, ask if a person must decide,
-    /// and final once the plan has its summary.
+    /// Give the instructions to an agent, and then call finish. When no phase is left, begin makes
+    /// the plan final instead.
+    ///
+    /// With --format json, the phase field says what is needed. It is plan, critic or revise if an
+    /// agent has work to do, ask if a person must decide, and final when the plan is finished.
     #[command(after_help = "Examples:
   checkpoint begin --task overdue-fines
 
 Exit status:
-  0 begun or final, 1 a person must decide, 2 bad usage, 3 I/O failure")]
+  0  A phase has begun, or the plan is final.
+  1  A person must decide how to go on.
+  2  The arguments are not valid, or the input is missing or not valid.
+  3  Reading or writing a file failed, or the wait for a lock ran out.")]
     Begin(Step),
-    /// Judge what the phase's agent wrote, and save it or roll it back
+    /// Check what the agent wrote in this phase, and save the progress.
     ///
-    /// Standard input is the JSON that run-agent prints, or the agent's last message. It is not read
-    /// if --outcome or --message is given.
+    /// If the phase failed, its changes to the plan and the review are undone, so that it can be
+    /// tried again.
+    ///
+    /// To say how the agent ended, pipe in the JSON that run-agent prints or the agent's last
+    /// message. Standard input is not read if you give --outcome or --message.
     #[command(after_help = "Examples:
+  # The agent has ended well, so check and save what it wrote.
   checkpoint finish --task overdue-fines --outcome done --format md
 
 Exit status:
-  0 go on with begin, 1 a person must decide, 2 bad usage, 3 the phase failed and was rolled back")]
+  0  The run can go on, so call begin next.
+  1  A person must decide how to go on.
+  2  The arguments are not valid, or no phase has begun.
+  3  The phase failed and was undone, or a file could not be accessed.")]
     Finish(Finish),
     /// Read the options of thorough-plan.sh, and watch over its phases
     #[command(hide = true, args_override_self = true)]
@@ -48,42 +67,48 @@ Exit status:
 
 #[derive(Debug, clap::Args)]
 pub struct Start {
-    /// What to plan, as for triage, or the name of a run
+    /// What to plan, in your own words. Start it with small:, medium: or large: to state its size.
+    /// To go on with an existing run, give that run's name instead.
     pub request: Vec<String>,
-    /// Accept the guessed size of a request that has no tag
+    /// Accept the guessed size of a request that does not state one.
     #[arg(long)]
     pub yes: bool,
-    /// Revise for one more round
+    /// Revise the plan for one more round.
     #[arg(long = "continue", group = "answer")]
     go_on: bool,
-    /// Revise once more, adding a task that fails while the recurring fault remains
+    /// Revise for one more round, and add a task whose check fails for as long as the recurring
+    /// fault remains.
     #[arg(long, group = "answer")]
     canary: bool,
-    /// Finalize the plan as it is
+    /// Make the plan final as it is, even if findings are still open.
     #[arg(long, group = "answer")]
     accept: bool,
-    /// Start again, with the old plan and reviews moved aside
+    /// Start again, and move the old plan and reviews to a superseded-N folder.
     #[arg(long, group = "answer")]
     fresh: bool,
-    /// The task's name, in place of a suggested one
+    /// A name for the task. By default a name is made from the request.
     #[arg(long, value_name = "NAME")]
     pub task: Option<String>,
-    /// The files that it will touch, one on each line, as evidence of its size
+    /// A file that lists the paths that the task will touch, one on each line, to improve the guess
+    /// at its size.
     #[arg(long, value_name = "LIST")]
     pub files: Option<PathBuf>,
-    /// Start with a critic, on a copy of this plan
+    /// Start from a copy of this existing plan, so that the first phase is a review.
     #[arg(long, value_name = "PLAN")]
     pub from: Option<PathBuf>,
-    /// An instruction for every later agent; may be repeated
+    /// An instruction to give to every later agent of the run. Repeat the option for each
+    /// instruction.
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     pub note: Vec<String>,
-    /// Another folder of the project that agents should read; may be repeated
+    /// Another folder that the agents should read, such as a second repository. Repeat the option
+    /// for each folder.
     #[arg(long, value_name = "DIR")]
     pub folder: Vec<PathBuf>,
-    /// Keep the artifacts under this folder
+    /// Keep the plan and its reviews in .workflow_artifacts under this folder.
     #[arg(long, value_name = "DIR")]
     pub project_root: Option<PathBuf>,
-    /// Stop early when only mechanical findings block
+    /// Let planning end early when every blocking finding is mechanical, which means that its fix
+    /// needs no design decision, and the plan's tasks include a grep or a count as a check.
     #[arg(long)]
     pub enable_bailout: bool,
 }
@@ -128,13 +153,14 @@ pub struct Wrapper {
 
 #[derive(Debug, clap::Args)]
 pub struct Step {
-    /// The task's name, as start gave it
+    /// The name of the task, as the start command printed it.
     #[arg(long, value_name = "NAME")]
     pub task: Option<String>,
-    /// The stage's number or name
+    /// The number or name of the stage, if the task is planned in stages.
     #[arg(long)]
     pub stage: Option<String>,
-    /// The project's root; by default it is found as path-resolve finds it
+    /// The project folder that holds .workflow_artifacts. By default it is found in the way that
+    /// path-resolve --help describes.
     #[arg(long, value_name = "DIR")]
     pub project_root: Option<PathBuf>,
     #[command(flatten)]
@@ -143,10 +169,11 @@ pub struct Step {
 
 #[derive(Debug, clap::Args)]
 pub struct Finish {
-    /// How the agent ended
+    /// How the agent ended. Use this if you have no message or report from it.
     #[arg(long)]
     pub outcome: Option<Ending>,
-    /// The agent's last message, which is used if it is a review that was not written
+    /// The agent's last message. If a critic printed its review and did not write the file, this
+    /// message is saved as the review.
     #[arg(
         long,
         value_name = "TEXT",
@@ -162,6 +189,6 @@ pub struct Finish {
 pub enum Ending {
     Done,
     Failed,
-    /// Its stream went idle
+    /// The agent's answer stopped arriving.
     Stalled,
 }

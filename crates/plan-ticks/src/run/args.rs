@@ -10,52 +10,91 @@ use crate::args::Common;
 
 #[derive(Debug, Subcommand)]
 pub enum Command {
-    /// Claim a task, and print the whole brief for its agent
+    /// Claim a task, and print the instructions for its agent.
     ///
-    /// It notes how the project stands, so that finish can tell whether any work was done. Until
-    /// then, no other tick counts unless its task was claimed first.
+    /// Use begin and finish to run one task at a time yourself; run-plan.sh does the same for a
+    /// whole plan. Begin notes the state of the project's files, so that finish can tell whether
+    /// any work was done.
+    ///
+    /// Until you call finish, a tick on another task counts only if that task was claimed first.
     #[command(after_help = "Examples:
-  plan-ticks begin plan.md 3 --verify 'make test' | run-agent --agent claude | plan-ticks finish plan.md 3
+  # Have claude do task 3, and tick it if the tests then pass.
+  plan-ticks begin plan.md 3 --verify 'make test' |
+    run-agent --agent claude | plan-ticks finish plan.md 3
 
 Exit status:
-  0 begun, 1 the task cannot begin now, 2 bad input, 3 I/O failure")]
+  0  The task has begun.
+  1  The task cannot begin now, and the message says why.
+  2  The arguments are not valid, or the input is missing or not valid.
+  3  Reading or writing a file failed, or the wait for a lock ran out.")]
     Begin(Begin),
-    /// Judge an attempt, and tick its task if the work was seen and verified
+    /// Check the work on a begun task, and tick the task if it passes.
     ///
-    /// Standard input is the JSON that run-agent prints, or the agent's last message.
+    /// The task is ticked only if the agent ended well, the verification command succeeds, and no
+    /// concern that must be fixed is open. If the task names files to write, something must also
+    /// have changed.
+    ///
+    /// To say how the agent ended, pipe in the JSON that run-agent prints or the agent's last
+    /// message, or use --message or --outcome.
     #[command(after_help = "Examples:
+  # The agent said DONE, so check its work on task 3.
   plan-ticks finish plan.md 3 --message DONE --format md
+  # Read the agent's message from a file, and print only the outcome.
   plan-ticks finish plan.md 3 --get outcome <last-message.txt
 
 Exit status:
-  0 ticked, 1 the task stays open, 2 bad input, 3 I/O failure")]
+  0  The task was ticked.
+  1  The task stays open, and the result says why.
+  2  The arguments are not valid, or the input is missing or not valid.
+  3  Reading or writing a file failed, or the wait for a lock ran out.")]
     Finish(Finish),
-    /// Print the final report on the tasks that were begun and finished by hand
+    /// Print the final report after you have used begin and finish.
+    ///
+    /// The report says which tasks are done, how the work was verified, and what is left to do.
     #[command(after_help = "Examples:
+  plan-ticks end plan.md
+  # Also quote the result of the tests that you ran.
   plan-ticks end plan.md --verify 'make test' --result '42 passed'
 
 Exit status:
-  0 the plan is complete, 1 work is left, 2 bad input, 3 I/O failure")]
+  0  The plan is complete.
+  1  Some work is left.
+  2  The arguments are not valid, or the input is missing or not valid.
+  3  Reading or writing a file failed, or the wait for a lock ran out.")]
     End(End),
-    /// List every attempt at the plan's tasks, with its outcome, cost and log
+    /// List every attempt at a task, with its outcome and cost.
+    ///
+    /// Use it after a run to learn why a task is still open, and which log file holds its agent's
+    /// output.
     #[command(after_help = "Examples:
   plan-ticks log plan.md --format md
-  plan-ticks log plan.md --format mermaid
+  # Print the reason recorded for each attempt at task 3.
   plan-ticks log plan.md 3 --get attempts.reason
+  # Draw the attempts as a timeline.
+  plan-ticks log plan.md --format mermaid
 
 Exit status:
-  0 listed, 2 bad input, 3 I/O failure")]
+  0  The attempts were listed.
+  2  The arguments are not valid, or the input is missing or not valid.
+  3  Reading or writing a file failed, or the wait for a lock ran out.")]
     Log(Log),
-    /// Show a run as it goes on: what is running, what waits and why, and the cost so far
+    /// Follow a run of the plan while it is going on.
     ///
-    /// It ends when the run does. In a pipe it prints a plain line for each change. With --format
-    /// or --get it prints one picture, and ends.
+    /// Start it in a second terminal while run-plan.sh is at work. It shows which tasks are
+    /// running, which are waiting and why, and the cost so far. It exits when the run ends.
+    ///
+    /// In a pipe it prints a plain line for each change. With --format or --get it prints the
+    /// current state once and exits.
     #[command(after_help = "Examples:
   plan-ticks watch plan.md
+  # Print what each task is doing now, and exit.
   plan-ticks watch plan.md --get tasks.activity
 
 Exit status:
-  0 the plan is complete, 1 work is left, 2 bad input, 3 I/O failure")]
+  0  The plan is complete.
+  1  Some work is left.
+  2  The arguments are not valid, or the input is missing or not valid.
+  3  Reading or writing a file failed, or the wait for a lock ran out.")]
     Watch(Watch),
     /// Read the options of run-plan.sh, watch over its passes, and print the final report
     #[command(hide = true, args_override_self = true)]
@@ -71,17 +110,18 @@ Exit status:
 
 #[derive(Debug, clap::Args)]
 pub struct Begin {
-    /// The plan
+    /// The plan file.
     pub plan: PathBuf,
-    /// The task
+    /// The id of the task, such as 3, 1.2 or T001.
     pub id: String,
-    /// The worker's name, which the claim is held in
+    /// The name of the worker that will hold the claim.
     #[arg(long, value_parser = clap::builder::NonEmptyStringValueParser::new())]
     pub owner: Option<String>,
-    /// A shell command that must succeed before the tick; by default verify in plankit.toml
+    /// A shell command, such as 'make test', that must succeed before finish ticks the task. The
+    /// default is the verify setting in plankit.toml.
     #[arg(long, value_name = "CMD")]
     pub verify: Option<String>,
-    /// Do not wait for optional tasks
+    /// Begin the task even if optional tasks that it would wait for are still open.
     #[arg(long)]
     pub skip_optional: bool,
     #[command(flatten)]
@@ -90,20 +130,21 @@ pub struct Begin {
 
 #[derive(Debug, clap::Args)]
 pub struct Finish {
-    /// The plan
+    /// The plan file.
     pub plan: PathBuf,
-    /// The task, by the id that it was begun with
+    /// The id that you gave to begin, even if the task has been renumbered since.
     pub id: String,
-    /// The agent's last message, in place of standard input
+    /// The agent's last message. If you give it, standard input is not read.
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     pub message: Option<String>,
-    /// How the agent ended, if it left no message
+    /// How the agent ended. Use this if it left no message.
     #[arg(long, conflicts_with = "message")]
     pub outcome: Option<Ending>,
-    /// A shell command that must succeed, if begin was given none
+    /// A shell command that must succeed before the task is ticked. It is used only if begin had no
+    /// such command.
     #[arg(long, value_name = "CMD")]
     pub verify: Option<String>,
-    /// Tick the task even if it names files to write and nothing changed
+    /// Allow the tick even if the task names files to write and nothing has changed.
     #[arg(long)]
     pub allow_unchanged: bool,
     #[command(flatten)]
@@ -120,12 +161,13 @@ pub enum Ending {
 
 #[derive(Debug, clap::Args)]
 pub struct End {
-    /// The plan
+    /// The plan file.
     pub plan: PathBuf,
-    /// The command that verified the work; it is quoted, never run
+    /// The command that you ran to verify the work. It is only quoted in the report, and is never
+    /// run.
     #[arg(long, value_name = "CMD")]
     pub verify: Option<String>,
-    /// The line that the command printed
+    /// The line of that command's output to quote in the report, such as '42 passed'.
     #[arg(
         long,
         value_name = "LINE",
@@ -133,7 +175,7 @@ pub struct End {
         allow_hyphen_values = true
     )]
     pub result: Option<String>,
-    /// Call the plan complete without its optional tasks
+    /// Count the plan as complete even if optional tasks are still open.
     #[arg(long)]
     pub skip_optional: bool,
     #[command(flatten)]
@@ -142,15 +184,17 @@ pub struct End {
 
 #[derive(Debug, clap::Args)]
 pub struct Log {
-    /// The plan
+    /// The plan file.
     pub plan: PathBuf,
-    /// List only the attempts at these tasks
+    /// List only the attempts at these tasks. By default all attempts are listed.
     #[arg(value_name = "ID")]
     pub ids: Vec<String>,
-    /// Print JSON, Markdown, shell assignments, or a timeline in Mermaid
+    /// How to print the result: as JSON, as Markdown, as variable assignments for a shell, or as a
+    /// Mermaid timeline.
     #[arg(long, default_value = "json", help_heading = "Output")]
     pub format: LogFormat,
-    /// Print only this field, such as attempts.reason; a list prints one item on each line
+    /// Print only this field of the JSON result, such as attempts.reason. A list is printed with
+    /// one item on each line.
     #[arg(long, value_name = "PATH", help_heading = "Output")]
     pub get: Option<String>,
 }
@@ -165,12 +209,12 @@ pub enum LogFormat {
 
 #[derive(Debug, clap::Args)]
 pub struct Watch {
-    /// The plan
+    /// The plan file.
     pub plan: PathBuf,
-    /// Show how things stand now, and end
+    /// Show the current state once, and exit.
     #[arg(long)]
     pub once: bool,
-    /// Keep watching until the plan is complete, even while no run is alive
+    /// Keep watching until the plan is complete, even while no run is going on.
     #[arg(long, conflicts_with = "once")]
     pub follow: bool,
     #[command(flatten)]
