@@ -52,6 +52,7 @@ pub struct Args {
 }
 
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Decide whether to revise a plan, make it final or ask a person.
     ///

@@ -67,9 +67,9 @@ fn group(args: &Args, plan: &Plan, mut warnings: Vec<Note>, name: &str) -> Resul
     warnings.extend(graph.warnings.iter().cloned());
     for correction in graph.corrections() {
         let remedy = if args.fix && !args.dry_run {
-            "the claim is withdrawn"
+            "the statement is withdrawn"
         } else {
-            "--fix withdraws the claim"
+            "--fix withdraws the statement"
         };
         let message = format!(
             "task {} is not independent: {}; {remedy}",

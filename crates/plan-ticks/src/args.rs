@@ -57,6 +57,7 @@ pub struct Common {
 }
 
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Show which tasks are done, ready to start or waiting.
     ///

@@ -25,16 +25,15 @@ impl<'a> Document<'a> {
     /// Reads `text` with its fences paired as CommonMark pairs them.
     pub fn commonmark(text: &'a str) -> Self {
         let body = text.strip_prefix('\u{feff}').unwrap_or(text);
-        let ending = if body.contains('\n') { '\n' } else { '\r' };
-        let mut lines = Vec::with_capacity(body.matches(ending).count() + 1);
-        let raw_lines = body
-            .split_terminator(ending)
-            .map(|raw| raw.trim_end_matches('\r'));
-        lines.extend(
-            raw_lines
-                .zip(1..)
-                .map(|(raw, number)| Line::lex(raw, number)),
-        );
+        let ending = if body.contains('\n') { b'\n' } else { b'\r' };
+        let ends = memchr::memchr_iter(ending, body.as_bytes());
+        let mut lines = Vec::with_capacity(ends.clone().count() + 1);
+        let last = (body.bytes().last().is_some_and(|byte| byte != ending)).then_some(body.len());
+        let mut start = 0;
+        for (end, number) in ends.chain(last).zip(1..) {
+            lines.push(Line::lex(body[start..end].trim_end_matches('\r'), number));
+            start = end + 1;
+        }
         let mut notes = zones::assign(&mut lines);
         notes.extend(Nesting::over(&lines).into_notes());
         Self {

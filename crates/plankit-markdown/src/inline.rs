@@ -1,5 +1,7 @@
 //! The short texts inside a line: labels, fields, words and code spans.
 
+use memchr::{memchr, memchr_iter};
+
 /// Labels are short; a colon further along belongs to a sentence.
 const LONGEST_LABEL: usize = 120;
 
@@ -40,10 +42,11 @@ impl<'a> Field<'a> {
                 value: value.trim_start().trim_start_matches([':', '：']).trim(),
             });
         }
-        let (name, colon) = head
-            .find(':')
-            .map(|at| (at, 1))
-            .or_else(|| head.find('：').map(|at| (at, 3)))?;
+        let (name, colon) = match memchr(b':', head.as_bytes()) {
+            Some(at) => (at, 1),
+            None if head.is_ascii() => return None,
+            None => (head.find('：')?, '：'.len_utf8()),
+        };
         let (name, mut value) = (&text[..name], &text[name + colon..]);
         // What was opened before the name closes after the colon, innermost first.
         for (opener, closer) in WRAPPERS {
@@ -128,8 +131,46 @@ pub fn after_phrase<'t>(text: &'t str, phrase: &str) -> Option<&'t str> {
 
 /// The runs of letters and digits.
 pub fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
-    text.split(|c: char| !c.is_alphanumeric())
-        .filter(|word| !word.is_empty())
+    WordsOf(text)
+}
+
+/// Nearly all text is ASCII, which this reads a byte at a time.
+#[derive(Clone)]
+struct WordsOf<'t>(&'t str);
+
+impl<'t> Iterator for WordsOf<'t> {
+    type Item = &'t str;
+
+    #[inline]
+    fn next(&mut self) -> Option<&'t str> {
+        let start = self
+            .0
+            .bytes()
+            .position(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii())?;
+        let mut rest = &self.0[start..];
+        let mut length = rest.bytes().take_while(u8::is_ascii_alphanumeric).count();
+        if rest
+            .as_bytes()
+            .get(length)
+            .is_some_and(|byte| !byte.is_ascii())
+        {
+            rest = undecorated(rest);
+            length = rest
+                .find(|c: char| !c.is_alphanumeric())
+                .unwrap_or(rest.len());
+        }
+        let word;
+        (word, self.0) = rest.split_at(length);
+        (length > 0).then_some(word)
+    }
+}
+
+impl DoubleEndedIterator for WordsOf<'_> {
+    fn next_back(&mut self) -> Option<Self::Item> {
+        let rest = self.0.trim_end_matches(|c: char| !c.is_alphanumeric());
+        self.0 = rest.trim_end_matches(char::is_alphanumeric);
+        Some(&rest[self.0.len()..]).filter(|word| !word.is_empty())
+    }
 }
 
 /// Whether `word` is one of `list`, whatever its ASCII case.
@@ -154,11 +195,13 @@ pub struct Wording(String);
 impl Wording {
     pub fn of(text: &str) -> Self {
         let start = String::with_capacity(text.len() + 2) + " ";
-        Self(
-            words(text)
-                .fold(start, |all, word| all + word + " ")
-                .to_lowercase(),
-        )
+        let mut joined = words(text).fold(start, |all, word| all + word + " ");
+        joined.make_ascii_lowercase();
+        Self(if joined.is_ascii() {
+            joined
+        } else {
+            joined.to_lowercase()
+        })
     }
 
     /// Whether these whole words occur. A final `*` lets the last one go on, as in `migrat*`.
@@ -182,14 +225,14 @@ impl Wording {
 
     fn position(&self, phrase: &str) -> Option<usize> {
         let (stem, bytes) = (phrase.trim_end_matches('*'), self.0.as_bytes());
-        let ends = |at: usize| stem.len() < phrase.len() || bytes[at + stem.len()] == b' ';
-        if stem.is_empty() || !self.0.contains(stem) {
-            return None;
-        }
-        self.0
-            .match_indices(stem)
-            .map(|(at, _)| at)
-            .find(|&at| at > 0 && bytes[at - 1] == b' ' && ends(at))
+        let (first, is_open) = (*stem.as_bytes().first()?, stem.len() < phrase.len());
+        memchr_iter(first, bytes).find(|&at| {
+            at > 0
+                && bytes[at - 1] == b' '
+                && bytes[at..]
+                    .strip_prefix(stem.as_bytes())
+                    .is_some_and(|rest| is_open || rest.starts_with(b" "))
+        })
     }
 }
 
@@ -205,7 +248,9 @@ pub struct Piece<'a> {
 /// Splits a line into text and code spans, by turns and starting with text.
 pub fn pieces(text: &str) -> impl Iterator<Item = Piece<'_>> {
     // Lone backticks simply pair up, and nearly every line has no others.
-    let is_plain = !text.contains('`') || !(text.contains("``") || text.contains("\\`"));
+    let bytes = text.as_bytes();
+    let is_plain =
+        memchr_iter(b'`', bytes).all(|at| at == 0 || !matches!(bytes[at - 1], b'`' | b'\\'));
     let mut spans = (!is_plain).then(|| crate::commonmark::code_spans(text).into_iter());
     let (mut at, mut code) = (0, None);
     std::iter::from_fn(move || {
@@ -244,8 +289,8 @@ pub fn pieces(text: &str) -> impl Iterator<Item = Piece<'_>> {
 }
 
 fn lone_pair(text: &str, from: usize) -> Option<std::ops::Range<usize>> {
-    let open = from + text[from..].find('`')?;
-    Some(open..open + 2 + text[open + 1..].find('`')?)
+    let mut backticks = memchr_iter(b'`', &text.as_bytes()[from..]);
+    Some(from + backticks.next()?..from + backticks.next()? + 1)
 }
 
 /// `text` from its first letter or digit on.
@@ -255,7 +300,7 @@ pub fn undecorated(text: &str) -> &str {
 
 /// `text` up to an HTML comment.
 pub fn uncommented(text: &str) -> &str {
-    if !text.contains('<') {
+    if memchr(b'<', text.as_bytes()).is_none() {
         return text.trim_end();
     }
     let comment = pieces(text)

@@ -129,7 +129,7 @@ impl Classified {
         let wording = Wording::of(title);
         let stated = class_line.map(|line| Wording::of(inline::prefix(line, 80)));
         let says = |word: &str| {
-            title.to_ascii_lowercase().contains(&format!("[{word}]"))
+            (wording.has(word) && title.to_ascii_lowercase().contains(&format!("[{word}]")))
                 || stated.as_ref().is_some_and(|line| line.opens_with(word))
         };
         let fits = |(_, things, faults): &&(Family, &[&str], &[&str])| {

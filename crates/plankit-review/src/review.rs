@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use plankit_markdown::{Document, Line, Note, Zone, inline};
 use serde::Serialize;
 
-use crate::doubts::{self, Doubt, Ledger};
+use crate::doubts::{self, Audit, Doubt};
 use crate::sections::{self, Placed};
 use crate::verdict::statement::{self, Statement};
 use crate::{Class, Family, Finding, Severity, Verdict, Words, data, finding, last_round, verdict};
@@ -104,7 +104,7 @@ impl Review {
         let counts = Counts::of(&findings);
         warnings.extend(mismatch(verdict, counts).map(Note::new));
         if verdict == Some(Verdict::Pass) && counts.blocking() == 0 {
-            let mut found = Ledger {
+            let mut found = Audit {
                 lines: &placed,
                 drafts: &drafts,
                 words,

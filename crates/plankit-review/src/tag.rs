@@ -18,6 +18,9 @@ pub(crate) struct Tag<'a> {
 
 impl<'a> Tag<'a> {
     pub fn leading(text: &'a str, words: &Words) -> Option<Self> {
+        if !may_be_tagged(text, words) {
+            return None;
+        }
         let Some(first) = Self::single(text, words) else {
             return Self::after_other_label(text, words);
         };
@@ -135,6 +138,19 @@ impl<'a> Tag<'a> {
             rest,
         })
     }
+}
+
+/// A tag has a level or an id among its first words, and most lines have neither.
+fn may_be_tagged(text: &str, words: &Words) -> bool {
+    let head = inline::prefix(text, 2 * LONGEST_ID);
+    let has_id = head.as_bytes().windows(2).any(|pair| {
+        (pair[0].is_ascii_alphabetic() && pair[1].is_ascii_digit())
+            || (pair[0] == b'-' && pair[1].is_ascii_alphanumeric() && !pair[1].is_ascii_lowercase())
+    });
+    has_id
+        || words.mentions(head, |meaning| {
+            matches!(meaning, Meaning::Level(_) | Meaning::Fault)
+        })
 }
 
 /// `M1` is major and `m1` is minor. Other letters count only as capitals.

@@ -13,7 +13,7 @@ use crate::settings::Script;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
-pub enum Verdict {
+pub enum AttemptOutcome {
     /// It has begun, and has not been judged.
     #[default]
     Running,
@@ -43,7 +43,7 @@ pub enum Verdict {
     Rejected,
 }
 
-impl Verdict {
+impl AttemptOutcome {
     /// The word that the JSON has for it.
     pub fn name(self) -> String {
         let word = serde_json::to_value(self).unwrap_or_default();
@@ -51,7 +51,7 @@ impl Verdict {
     }
 }
 
-impl From<Outcome> for Verdict {
+impl From<Outcome> for AttemptOutcome {
     fn from(outcome: Outcome) -> Self {
         match outcome {
             Outcome::Done => Self::Done,
@@ -113,7 +113,7 @@ pub struct Attempt {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct AttemptResult {
-    pub outcome: Verdict,
+    pub outcome: AttemptOutcome,
     pub reason: Option<String>,
     pub seconds: Option<f64>,
     pub cost_usd: Option<f64>,
@@ -189,7 +189,7 @@ pub(crate) struct InTree {
 /// Why an attempt earns no tick.
 #[derive(Clone, Debug)]
 pub(crate) struct Failure {
-    pub verdict: Verdict,
+    pub verdict: AttemptOutcome,
     pub reason: String,
     pub output: String,
     pub retry: Retry,
@@ -202,19 +202,18 @@ impl From<Refusal> for Failure {
         let reason = refusal.to_string();
         match refusal {
             Refusal::Conflict(_) | Refusal::Markers(_) | Refusal::Unresolved(_) => {
-                Self::new(Verdict::Conflict, reason)
+                Self::new(AttemptOutcome::Conflict, reason)
             }
-            Refusal::InTheWay(_) => Self::new(Verdict::InTheWay, reason).retry(Retry::Never),
-            Refusal::Commit(printed) => {
-                Self::new(Verdict::Failed, reason).with_output(crate::verify::excerpt(&printed))
-            }
-            _ => Self::new(Verdict::Failed, reason),
+            Refusal::InTheWay(_) => Self::new(AttemptOutcome::InTheWay, reason).retry(Retry::Never),
+            Refusal::Commit(printed) => Self::new(AttemptOutcome::Failed, reason)
+                .with_output(crate::verify::excerpt(&printed)),
+            _ => Self::new(AttemptOutcome::Failed, reason),
         }
     }
 }
 
 impl Failure {
-    pub fn new(verdict: Verdict, reason: impl Into<String>) -> Self {
+    pub fn new(verdict: AttemptOutcome, reason: impl Into<String>) -> Self {
         Self {
             verdict,
             reason: reason.into(),
@@ -228,7 +227,7 @@ impl Failure {
     pub fn halting(reason: impl Into<String>) -> Self {
         Self {
             halts: true,
-            ..Self::new(Verdict::Failed, reason).retry(Retry::Free)
+            ..Self::new(AttemptOutcome::Failed, reason).retry(Retry::Free)
         }
     }
 
@@ -272,7 +271,7 @@ impl Attempt {
     }
 
     pub(crate) fn succeed(&mut self) {
-        self.result.outcome = Verdict::Done;
+        self.result.outcome = AttemptOutcome::Done;
         self.result.reason = None;
         self.close();
     }

@@ -3,7 +3,7 @@
 use plankit_plan::{Action, Concern, Source};
 
 use crate::Settings;
-use crate::attempt::{Attempt, Verdict};
+use crate::attempt::{Attempt, AttemptOutcome};
 use crate::desk::Desk;
 use crate::review::{self, quoted};
 
@@ -148,7 +148,7 @@ fn item(concern: &Concern) -> String {
 
 fn last_failure(attempt: &Attempt) -> Option<String> {
     let reason = attempt.result.reason.as_ref()?;
-    if attempt.result.outcome == Verdict::Done {
+    if attempt.result.outcome == AttemptOutcome::Done {
         return None;
     }
     let mut text = format!(

@@ -6,7 +6,7 @@ use plankit_plan::State;
 use plankit_store::{Error, Result};
 use plankit_tree::Tree;
 
-use crate::attempt::{Attempt, Failure, Retry, Terms, Verdict, Workplace};
+use crate::attempt::{Attempt, AttemptOutcome, Failure, Retry, Terms, Workplace};
 use crate::desk::Desk;
 use crate::evidence::Evidence;
 use crate::follow_up;
@@ -74,7 +74,7 @@ impl<'c> Case<'c> {
         }
         if let Some(host) = self.lost_host() {
             return Some(Failure::new(
-                Verdict::Interrupted,
+                AttemptOutcome::Interrupted,
                 format!("the host {host} gave no result"),
             ));
         }
@@ -86,7 +86,7 @@ impl<'c> Case<'c> {
         );
         let failure = match report.outcome {
             _ if report.fatal => Failure::halting(reason),
-            Outcome::Limit => Failure::new(Verdict::Limit, reason).retry(Retry::Free),
+            Outcome::Limit => Failure::new(AttemptOutcome::Limit, reason).retry(Retry::Free),
             outcome => Failure::new(outcome.into(), reason),
         };
         Some(failure.with_output(verify::excerpt(&report.text)))
@@ -102,7 +102,7 @@ impl<'c> Case<'c> {
         }
         let reason = "no verification is set to check what the agent could not";
         (self.verification().is_none() && !self.report.denied.is_empty())
-            .then(|| Failure::new(Verdict::Denied, reason))
+            .then(|| Failure::new(AttemptOutcome::Denied, reason))
     }
 
     fn unchanged(&self) -> Failure {
@@ -126,7 +126,7 @@ impl<'c> Case<'c> {
             let last = inline::shorten(&inline::one_line(last), 200);
             reason += &format!("; the agent ended with \"{last}\"");
         }
-        Failure::new(Verdict::Unchanged, reason).with_output(output)
+        Failure::new(AttemptOutcome::Unchanged, reason).with_output(output)
     }
 
     /// The plan as it is with the task ticked, or the first rule that keeps the task open.
@@ -154,7 +154,7 @@ impl<'c> Case<'c> {
         if known.state == State::Blocked {
             let reason = "the task was marked as blocked while the agent worked";
             return Ok(Err(
-                Failure::new(Verdict::Blocked, reason).retry(Retry::Never)
+                Failure::new(AttemptOutcome::Blocked, reason).retry(Retry::Never)
             ));
         }
         let text = match self.report.status.is_some() && findings.evidence.is_new {
@@ -174,7 +174,7 @@ impl<'c> Case<'c> {
 
 fn changed(how: &str) -> Failure {
     let reason = format!("the task {how} while the agent worked; check the plan");
-    Failure::new(Verdict::Changed, reason).retry(Retry::Never)
+    Failure::new(AttemptOutcome::Changed, reason).retry(Retry::Never)
 }
 
 pub(crate) fn not_begun(settings: &Settings, id: &str) -> Error {

@@ -5,7 +5,7 @@ use plankit_markdown::inline;
 use plankit_plan::{Action, Concern, ConcernKind, Source};
 use plankit_store::Result;
 
-use crate::attempt::{Failure, Retry, Verdict};
+use crate::attempt::{AttemptOutcome, Failure, Retry};
 use crate::desk::Desk;
 
 /// More than this from one attempt are joined into one, so that the plan stays readable.
@@ -79,11 +79,14 @@ pub(crate) fn failure(desk: &Desk, source: &Source, task: usize) -> Option<Failu
     let first = open.first()?;
     let refused = "its tick was refused for an open fix-now concern";
     Some(match open.iter().find(|c| !own.contains(&c.text)) {
-        None => Failure::new(Verdict::Concern, format!("{refused}: {}", first.text)),
+        None => Failure::new(
+            AttemptOutcome::Concern,
+            format!("{refused}: {}", first.text),
+        ),
         Some(foreign) => {
             let remedy = "once it is fixed, run `plan-ticks concern --resolve`";
             let reason = format!("{refused}: {}; {remedy}", foreign.text);
-            Failure::new(Verdict::Concern, reason).retry(Retry::Never)
+            Failure::new(AttemptOutcome::Concern, reason).retry(Retry::Never)
         }
     })
 }
@@ -93,7 +96,7 @@ pub(crate) fn of_follow_up(report: &Report) -> Option<Failure> {
     let mut concerns = reported(report).into_iter();
     let (_, text) = concerns.find(|(kind, _)| kind.action == Action::FixNow)?;
     Some(Failure::new(
-        Verdict::Concern,
+        AttemptOutcome::Concern,
         format!("it raised a fix-now concern: {text}"),
     ))
 }

@@ -7,7 +7,7 @@ use plankit_state::claims::now;
 use plankit_store::{Error, Result};
 use plankit_tree::Tree;
 
-use crate::attempt::{Attempt, AttemptResult, Failure, InFolder, Retry, Verdict, Workplace};
+use crate::attempt::{Attempt, AttemptOutcome, AttemptResult, Failure, InFolder, Retry, Workplace};
 use crate::case::{Case, Findings, not_begun};
 use crate::desk::Desk;
 use crate::evidence::{Baseline, Evidence};
@@ -60,7 +60,7 @@ pub fn finish(settings: &Settings, id: &str, report: &Report) -> Result<Finished
     desk.save()?;
     warnings.append(&mut desk.warnings);
     drop(desk);
-    if let (Some(worktrees), Some(name), Verdict::Done) =
+    if let (Some(worktrees), Some(name), AttemptOutcome::Done) =
         (&settings.trees, &attempt.tree, attempt.result.outcome)
     {
         worktrees
@@ -181,7 +181,7 @@ fn verify_alone(settings: &Settings, check: &Check) -> Result<Option<Failure>> {
 /// Puts what is known into the record. The attempt stays open.
 pub(crate) fn note_result(desk: &mut Desk, case: &Case, findings: &Findings) {
     let mut result = AttemptResult::reported(case.report);
-    result.outcome = Verdict::Running;
+    result.outcome = AttemptOutcome::Running;
     result
         .seconds
         .get_or_insert(now().saturating_sub(case.attempt.started) as f64);
@@ -246,7 +246,10 @@ pub(crate) fn close_as_done(desk: &mut Desk, index: usize) {
 fn may_lack_earlier_work(case: &Case, failure: &Failure) -> bool {
     case.attempt.in_tree().is_some_and(|place| place.is_ahead)
         && failure.retry == Retry::Counted
-        && !matches!(failure.verdict, Verdict::Interrupted | Verdict::Stalled)
+        && !matches!(
+            failure.verdict,
+            AttemptOutcome::Interrupted | AttemptOutcome::Stalled
+        )
 }
 
 /// What the agent was denied, with the way to allow it.
@@ -264,7 +267,7 @@ fn denial(report: &Report) -> Option<String> {
 fn line(id: &str, attempt: &Attempt) -> String {
     let (log, reason) = (attempt.log.display(), attempt.result.reason.as_deref());
     match (attempt.result.outcome, reason) {
-        (Verdict::Limit, Some(reason)) => format!("paused {id}: {reason}"),
+        (AttemptOutcome::Limit, Some(reason)) => format!("paused {id}: {reason}"),
         (_, Some(reason)) if attempt.retry == Retry::Deferred => {
             format!("later  {id}: {reason}; it runs again after the tasks before it")
         }

@@ -2,7 +2,7 @@
 //!
 //! A follow-up is begun and finished as a task is, under an id that no plan can have.
 
-use crate::attempt::{Attempt, Verdict};
+use crate::attempt::{Attempt, AttemptOutcome};
 use crate::choice::{Board, is_exhausted};
 use crate::desk::Desk;
 
@@ -68,14 +68,14 @@ impl FollowUp {
             }
             let rounds = attempts
                 .iter()
-                .filter(|a| a.result.outcome == Verdict::Rejected)
+                .filter(|a| a.result.outcome == AttemptOutcome::Rejected)
                 .count();
             match ended.map(|at| attempts[at]) {
                 Some(last) if last.task != Self::Review.id() => {
                     (Self::Review, settings.attempts.max(FEWEST_REVIEW_TRIES))
                 }
                 None => (Self::Review, settings.attempts.max(FEWEST_REVIEW_TRIES)),
-                Some(last) if last.result.outcome == Verdict::Done => return None,
+                Some(last) if last.result.outcome == AttemptOutcome::Done => return None,
                 Some(_) if rounds >= reviewer.rounds as usize => return None,
                 Some(_) => (Self::Fix, settings.attempts),
             }
@@ -91,5 +91,8 @@ pub(crate) fn is_red(desk: &Desk) -> bool {
 }
 
 fn has_result(attempt: &Attempt) -> bool {
-    matches!(attempt.result.outcome, Verdict::Done | Verdict::Rejected)
+    matches!(
+        attempt.result.outcome,
+        AttemptOutcome::Done | AttemptOutcome::Rejected
+    )
 }

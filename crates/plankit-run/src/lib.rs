@@ -7,7 +7,7 @@
 //!
 //! ```
 //! use plankit_agent::{Outcome, Report};
-//! use plankit_run::{Beginning, Settings, Verdict};
+//! use plankit_run::{Beginning, Settings, AttemptOutcome};
 //!
 //! let folder = tempfile::tempdir()?;
 //! let plan = folder.path().join("plan.md");
@@ -17,7 +17,7 @@
 //! assert!(matches!(plankit_run::begin(&settings, "T1")?, Beginning::Begun(_)));
 //! let claims_success = Report::new(Outcome::Done, None);
 //! let finished = plankit_run::finish(&settings, "T1", &claims_success)?;
-//! assert_eq!(finished.result.outcome, Verdict::Unchanged);
+//! assert_eq!(finished.result.outcome, AttemptOutcome::Unchanged);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
@@ -54,7 +54,7 @@ mod trees;
 mod verify;
 mod versions;
 
-pub use attempt::{Attempt, AttemptResult, Verdict};
+pub use attempt::{Attempt, AttemptOutcome, AttemptResult};
 pub use begin::{Beginning, Begun, begin};
 pub use finish::{Finished, finish};
 pub use hosts::Remote;

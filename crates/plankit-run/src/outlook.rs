@@ -8,7 +8,7 @@ use plankit_state::claims;
 use plankit_store::{Result, Text};
 use serde::Serialize;
 
-use crate::attempt::{Attempt, Verdict};
+use crate::attempt::{Attempt, AttemptOutcome};
 use crate::choice::{for_a_person, is_exhausted};
 use crate::files::RunFiles;
 use crate::record::{Record, Run};
@@ -194,7 +194,7 @@ impl<'w> Watcher<'w> {
     ) -> (Activity, Option<String>) {
         let last = attempts
             .last()
-            .filter(|last| last.result.outcome != Verdict::Done);
+            .filter(|last| last.result.outcome != AttemptOutcome::Done);
         let has_more_attempts = self
             .run
             .and_then(|run| run.most_attempts)

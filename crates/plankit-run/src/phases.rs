@@ -4,7 +4,7 @@ use plankit_plan::Plan;
 use plankit_store::Result;
 use serde::{Deserialize, Serialize};
 
-use crate::attempt::Verdict;
+use crate::attempt::AttemptOutcome;
 use crate::choice::Board;
 use crate::desk::Desk;
 use crate::follow_up::is_red;
@@ -70,7 +70,7 @@ pub(crate) fn verify(settings: &Settings) -> Result<String> {
     };
     let line = format!("failed {phase}: {}", failure.reason);
     if let Some(run) = desk.record.run_mut(settings.run.as_deref()) {
-        if failure.verdict == Verdict::Unverified {
+        if failure.verdict == AttemptOutcome::Unverified {
             run.red = Some(Red {
                 reason: format!("after {phase}, {}", failure.reason),
                 output: failure.output,

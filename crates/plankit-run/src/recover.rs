@@ -6,7 +6,7 @@ use plankit_process::FileLock;
 use plankit_state::claims::{self, now};
 use plankit_store::Result;
 
-use crate::attempt::{Attempt, Failure, Verdict};
+use crate::attempt::{Attempt, AttemptOutcome, Failure};
 use crate::desk::Desk;
 use crate::record::CLAIM_SECONDS;
 use crate::{concerns, finish, landing, parents};
@@ -61,7 +61,10 @@ pub(crate) fn close(desk: &mut Desk, is_meant: impl Fn(&Attempt) -> bool) -> Res
             tick_landed(desk, attempt)?;
             continue;
         }
-        let failure = Failure::new(Verdict::Interrupted, "it was stopped before it was judged");
+        let failure = Failure::new(
+            AttemptOutcome::Interrupted,
+            "it was stopped before it was judged",
+        );
         let stored = &mut desk.record.attempts[attempt.number - 1];
         (stored.result.commit, stored.result.verified) = (None, false);
         stored.fail(failure);

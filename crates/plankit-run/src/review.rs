@@ -7,7 +7,7 @@ use plankit_review::{Decision, Limits, Review, decide};
 use plankit_store::{Error, Result, resolve};
 use plankit_work::Git;
 
-use crate::attempt::{Attempt, Failure, Verdict};
+use crate::attempt::{Attempt, AttemptOutcome, Failure};
 use crate::desk::Desk;
 use crate::follow_up::FollowUp;
 use crate::record::Record;
@@ -45,7 +45,7 @@ pub(crate) fn quoted(text: &str) -> String {
 pub(crate) fn latest_rejection<'d>(desk: &'d Desk) -> Option<&'d Attempt> {
     desk.record
         .attempts_of(desk.run_id())
-        .rfind(|attempt| attempt.result.outcome == Verdict::Rejected)
+        .rfind(|attempt| attempt.result.outcome == AttemptOutcome::Rejected)
 }
 
 /// All that changed since the plan's first task, without the plan itself.
@@ -103,8 +103,12 @@ fn working_files(git: &Git) -> Result<String> {
 
 /// Judges a review by the rules of `classify-critic`. Gives its minor findings if it passes.
 pub(crate) fn judge(report: &Report, reviewer: Option<&Reviewer>) -> Result<Vec<String>, Failure> {
-    let unreadable =
-        |why: &str| Failure::new(Verdict::Failed, format!("the review cannot be used: {why}"));
+    let unreadable = |why: &str| {
+        Failure::new(
+            AttemptOutcome::Failed,
+            format!("the review cannot be used: {why}"),
+        )
+    };
     let words = reviewer.map(|reviewer| plankit_state::words_of(&reviewer.words));
     let review = Review::read_with(&report.text, &words.unwrap_or_default())
         .map_err(|note| unreadable(&note.message))?;
@@ -135,7 +139,7 @@ pub(crate) fn judge(report: &Report, reviewer: Option<&Reviewer>) -> Result<Vec<
                 false => format!("the reviewer found: {}", brief_list(&titles)),
             };
             let text = inline::prefix(&report.text, LONGEST_REVIEW).to_owned();
-            Err(Failure::new(Verdict::Rejected, reason).with_output(text))
+            Err(Failure::new(AttemptOutcome::Rejected, reason).with_output(text))
         }
     }
 }
@@ -146,8 +150,12 @@ pub(crate) fn standing_objection(record: &Record) -> Option<String> {
         .attempts
         .iter()
         .filter(|one| one.task == FollowUp::Review.id());
-    let last =
-        reviews.rfind(|one| matches!(one.result.outcome, Verdict::Done | Verdict::Rejected))?;
+    let last = reviews.rfind(|one| {
+        matches!(
+            one.result.outcome,
+            AttemptOutcome::Done | AttemptOutcome::Rejected
+        )
+    })?;
     let reason = last.result.reason.as_ref()?;
     Some(format!(
         "Review: not passed, since {reason}; run the plan again with --review"

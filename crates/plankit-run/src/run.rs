@@ -6,7 +6,7 @@ use plankit_process::{FileLock, Signals};
 use plankit_store::{Error, Result};
 use plankit_work::Git;
 
-use crate::attempt::{Failure, Verdict};
+use crate::attempt::{AttemptOutcome, Failure};
 use crate::choice::{self, Board};
 use crate::desk::Desk;
 use crate::files::RunFiles;
@@ -104,7 +104,8 @@ impl Running {
             stopping::halt(&mut desk, &failure.reason);
             desk.save()?;
         }
-        self.failed_at_start = failure.filter(|failure| failure.verdict == Verdict::Unverified);
+        self.failed_at_start =
+            failure.filter(|failure| failure.verdict == AttemptOutcome::Unverified);
         Ok(self
             .failed_at_start
             .as_ref()

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::attempt::{Attempt, Retry, Verdict};
+use crate::attempt::{Attempt, AttemptOutcome, Retry};
 use crate::choice::is_exhausted;
 use crate::desk::Desk;
 use crate::record::{Cause, Stop};
@@ -25,7 +25,7 @@ pub(crate) fn after_attempt(desk: &mut Desk, index: usize) {
     let Some(id) = desk.run_id() else { return };
     let attempts: Vec<&Attempt> = desk.record.attempts_of(Some(id)).collect();
     let result = &desk.record.attempts[index].result;
-    let is_limited = result.outcome == Verdict::Limit;
+    let is_limited = result.outcome == AttemptOutcome::Limit;
     let (cause, message) = match is_limited {
         true => (Cause::Limit, result.reason.clone()),
         false => (
@@ -73,7 +73,7 @@ fn same_failure(attempts: &[&Attempt], most: u32) -> Option<String> {
         if attempt.is_open() || attempt.retry == Retry::Free || !seen.insert(attempt.serial) {
             continue;
         }
-        if attempt.result.outcome == Verdict::Done || ended.len() == SAME_FAILURES {
+        if attempt.result.outcome == AttemptOutcome::Done || ended.len() == SAME_FAILURES {
             break;
         }
         let own = attempts.iter().filter(|own| own.serial == attempt.serial);
@@ -105,7 +105,7 @@ fn same_failure(attempts: &[&Attempt], most: u32) -> Option<String> {
 /// The words of a failure. A verification's reason is always the same, so its output counts too.
 fn message(attempt: &Attempt) -> Vec<&str> {
     let mut words = Vec::from_iter(attempt.result.reason.as_deref());
-    if attempt.result.outcome == Verdict::Unverified {
+    if attempt.result.outcome == AttemptOutcome::Unverified {
         let output = attempt.output.split_whitespace();
         words.extend(output.filter(|word| !is_timing(word)));
     }

@@ -4,7 +4,7 @@ use plankit_markdown::Note;
 use plankit_plan::{Source, brief_list};
 use plankit_store::Result;
 
-use crate::attempt::{Attempt, Verdict};
+use crate::attempt::{Attempt, AttemptOutcome};
 use crate::choice::{Board, for_a_person};
 use crate::desk::Desk;
 use crate::record::{Cause, Stop};
@@ -130,7 +130,7 @@ fn verified_by_phase(desk: &Desk, attempts: &[&Attempt]) -> &'static str {
         Some(_) => "not run on the last phase, which is unfinished",
         None if attempts
             .iter()
-            .any(|one| one.result.outcome == Verdict::Done) =>
+            .any(|one| one.result.outcome == AttemptOutcome::Done) =>
         {
             "passed at the end of each phase"
         }
@@ -161,7 +161,7 @@ fn vanished(desk: &Desk, source: &Source, attempts: &[&Attempt]) -> Vec<String> 
     let mut lines = Vec::new();
     for attempt in attempts
         .iter()
-        .filter(|a| a.result.outcome == Verdict::Done)
+        .filter(|a| a.result.outcome == AttemptOutcome::Done)
     {
         let Some(task) = desk.record.roster.position(attempt.serial) else {
             continue;
@@ -217,10 +217,10 @@ fn verified(attempts: &[&Attempt], failed_at_start: bool) -> Option<String> {
     let (mut failed, mut passed) = (Vec::new(), false);
     for attempt in attempts {
         passed |= attempt.result.verified;
-        if attempt.result.verified || attempt.result.outcome == Verdict::Unverified {
+        if attempt.result.verified || attempt.result.outcome == AttemptOutcome::Unverified {
             failed.retain(|task| *task != attempt.task);
         }
-        if attempt.result.outcome == Verdict::Unverified {
+        if attempt.result.outcome == AttemptOutcome::Unverified {
             failed.push(attempt.task.clone());
         }
     }

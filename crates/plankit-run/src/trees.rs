@@ -8,7 +8,7 @@ use plankit_store::{Result, create_folder};
 use plankit_tree::Tree;
 
 use crate::Settings;
-use crate::attempt::{Attempt, Failure, Verdict};
+use crate::attempt::{Attempt, AttemptOutcome, Failure};
 use crate::desk::Desk;
 use crate::follow_up::FollowUp;
 use crate::settings::Worktrees;
@@ -126,7 +126,9 @@ fn prepare(
             task: None,
         };
         match check.run(settings, signals)? {
-            Some(failure) if failure.verdict == Verdict::Interrupted => return Ok(Some(failure)),
+            Some(failure) if failure.verdict == AttemptOutcome::Interrupted => {
+                return Ok(Some(failure));
+            }
             Some(failure) => {
                 return Ok(Some(
                     Failure::halting(failure.reason).with_output(failure.output),
@@ -185,7 +187,9 @@ pub(crate) fn sweep(desk: &Desk) -> Result<Vec<String>> {
             tree.path().display().to_string(),
         );
         tree.disregard(worktrees.checkout.relative(&desk.settings.plan));
-        if last.result.outcome == Verdict::Done || FollowUp::named(id) == Some(FollowUp::Review) {
+        if last.result.outcome == AttemptOutcome::Done
+            || FollowUp::named(id) == Some(FollowUp::Review)
+        {
             tree.remove()?;
         } else if known.is_some_and(|known| known.is_owed()) {
             kept.push(format!("Task {id} has not landed; its tree is {path}"));

@@ -10,7 +10,7 @@ use plankit_process::{Ending, Signals};
 use plankit_store::{Error, Result, create_folder};
 use plankit_tree::Tree;
 
-use crate::attempt::{Failure, Verdict};
+use crate::attempt::{AttemptOutcome, Failure};
 use crate::files::create_ignored_folder;
 use crate::settings::Script;
 use crate::{Settings, trees};
@@ -58,7 +58,7 @@ impl Check<'_> {
         };
         let output = tail(&mut log, start).map_err(unwritable)?;
         Ok(Some(
-            Failure::new(Verdict::Unverified, reason).with_output(output),
+            Failure::new(AttemptOutcome::Unverified, reason).with_output(output),
         ))
     }
 
@@ -124,7 +124,10 @@ pub(crate) fn catch_signals() -> Result<Signals> {
 }
 
 pub(crate) fn interrupted() -> Failure {
-    Failure::new(Verdict::Interrupted, "the verification was interrupted")
+    Failure::new(
+        AttemptOutcome::Interrupted,
+        "the verification was interrupted",
+    )
 }
 
 /// The end of what was written from `start` on.

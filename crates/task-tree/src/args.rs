@@ -37,6 +37,7 @@ pub struct Args {
 }
 
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Create a worktree that starts from your branch's last commit.
     ///

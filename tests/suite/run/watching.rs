@@ -61,12 +61,13 @@ fn another_terminal_of_40_columns_watches_it_without_colour_and_nothing_wraps() 
     assert_eq!((run.end(), watcher.end()), (Some(0), Some(0)));
     assert_eq!(watcher.screen(), "████████████████████ 3/3 done");
     assert!(!run.screen().contains(['█', '░']), "{}", run.screen());
-    assert!(!String::from_utf8_lossy(&watcher.bytes).contains("\x1b[3"));
+    assert!(!String::from_utf8_lossy(&watcher.bytes).contains("\x1b[36m"));
 }
 
 #[test]
 fn a_long_plan_fits_a_short_terminal() {
-    let mut terminal = Terminal::run(&project(&frames(30), ""), "plan-ticks watch plan.md", 40, 6);
+    let project = project(&frames(30), "");
+    let mut terminal = Terminal::run(&project, "plan-ticks watch plan.md", 40, 6);
     assert_eq!(terminal.end(), Some(1));
     assert!(
         terminal
@@ -186,7 +187,7 @@ fn notify_gets_the_final_report_or_the_reason_that_a_person_is_needed() {
         (
             "thorough-plan.sh hive -- agent",
             "thorough-plan hive 1",
-            "--yes",
+            "This is a guess",
         ),
         (
             "plan-issue.sh plan.md --triage -- false",

@@ -9,6 +9,7 @@ use plankit_cli::Output;
 use crate::args::Choice;
 
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Start a planning run, or go on with an existing one.
     ///

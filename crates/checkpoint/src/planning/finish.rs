@@ -20,7 +20,7 @@ use crate::retry::{self, Recovery};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
-enum Verdict {
+enum PhaseOutcome {
     #[default]
     Saved,
     /// The same phase needs another agent, which `begin` briefs.
@@ -32,12 +32,12 @@ enum Verdict {
 
 #[derive(Default, Serialize)]
 struct Finished {
-    outcome: Verdict,
+    outcome: PhaseOutcome,
     message: String,
 }
 
 impl Finished {
-    fn new(outcome: Verdict, message: impl Into<String>) -> Self {
+    fn new(outcome: PhaseOutcome, message: impl Into<String>) -> Self {
         Self {
             outcome,
             message: message.into(),
@@ -62,9 +62,9 @@ pub fn run(args: &Finish) -> Result<Reply> {
     add_to_ledger(&session, &attempt, &report)?;
     let finished = judge(&mut session, attempt.clone(), &report)?;
     let status = match finished.outcome {
-        Verdict::Saved | Verdict::Again => 0,
-        Verdict::Ask => 1,
-        Verdict::Failed => 3,
+        PhaseOutcome::Saved | PhaseOutcome::Again => 0,
+        PhaseOutcome::Ask => 1,
+        PhaseOutcome::Failed => 3,
     };
     if status != 0 {
         undo::roll_back(&mut session, attempt.phase(), attempt.round)?;
@@ -153,7 +153,7 @@ fn judge(session: &mut Session, mut attempt: Attempt, report: &Report) -> Result
             .map(|log| format!("; see {}", log.display()))
             .unwrap_or_default();
         return Ok(Finished::new(
-            Verdict::Failed,
+            PhaseOutcome::Failed,
             format!("the {role} {fault}{log}; run the same command to resume"),
         ));
     }
@@ -185,7 +185,7 @@ fn judge(session: &mut Session, mut attempt: Attempt, report: &Report) -> Result
     session.save_checkpoint(phase, round)?;
     undo::discard_snapshots(session)?;
     Folder::lock(&session.folder)?.remove(PLANNING)?;
-    Ok(Finished::new(Verdict::Saved, message))
+    Ok(Finished::new(PhaseOutcome::Saved, message))
 }
 
 fn read_review(session: &Session, text: &str) -> Result<Review, Note> {
@@ -197,7 +197,7 @@ fn read_review(session: &Session, text: &str) -> Result<Review, Note> {
 fn again(session: &mut Session, mut attempt: Attempt, message: String) -> Finished {
     attempt.goes_on = true;
     session.journal.attempt = Some(attempt);
-    Finished::new(Verdict::Again, message)
+    Finished::new(PhaseOutcome::Again, message)
 }
 
 /// The next agent gets half the findings, and another the rest.
@@ -206,7 +206,7 @@ fn after_stall(session: &mut Session, mut attempt: Attempt) -> Result<Finished> 
     let recovery = Recovery::of(retry::count_timeout(&session.run, round)?, &issues);
     if !recovery.may_retry() {
         return Ok(Finished::new(
-            Verdict::Ask,
+            PhaseOutcome::Ask,
             format!("round {round} keeps timing out; run it again, or with --accept"),
         ));
     }

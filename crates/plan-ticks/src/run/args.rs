@@ -9,6 +9,7 @@ use super::options::Options;
 use crate::args::Common;
 
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Claim a task, and print the instructions for its agent.
     ///

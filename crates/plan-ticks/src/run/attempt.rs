@@ -7,7 +7,7 @@ use plankit_agent::{Outcome, Report, Role, judge_message};
 use plankit_cli::{Error, Format, Note, Reply, Result, printable};
 use plankit_markdown::inline;
 use plankit_process::Signals;
-use plankit_run::{AttemptResult, Beginning, Remote, Settings, Verdict};
+use plankit_run::{AttemptOutcome, AttemptResult, Beginning, Remote, Settings};
 use plankit_store::{Config, Text};
 use serde::Serialize;
 
@@ -111,7 +111,7 @@ pub fn finish(args: &args::Finish) -> Result<Reply> {
     let finished = plankit_run::finish(&settings, args.id.trim(), &report)?;
     let shown = Finished {
         id: &finished.id,
-        ticked: finished.result.outcome == Verdict::Done,
+        ticked: finished.result.outcome == AttemptOutcome::Done,
         result: &finished.result,
         log: &finished.log,
         output: &finished.output,

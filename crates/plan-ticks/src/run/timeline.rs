@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 use plankit_markdown::inline::shorten;
-use plankit_run::{Attempt, Verdict};
+use plankit_run::{Attempt, AttemptOutcome};
 
 use crate::view::frame::text;
 
@@ -30,8 +30,8 @@ pub fn draw(attempts: &[&Attempt], now: u64) -> String {
 
 fn bar(attempt: &Attempt, number: usize, now: u64) -> String {
     let (style, end) = match attempt.result.outcome {
-        Verdict::Running => ("active", Some(now)),
-        Verdict::Done => ("done", attempt.ended),
+        AttemptOutcome::Running => ("active", Some(now)),
+        AttemptOutcome::Done => ("done", attempt.ended),
         _ => ("crit", attempt.ended),
     };
     let seconds = end.unwrap_or(0).saturating_sub(attempt.started).max(1);

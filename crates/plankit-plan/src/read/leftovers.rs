@@ -70,7 +70,7 @@ impl Mark {
     }
 }
 
-pub(super) struct Ledger<'l, 'a> {
+pub(super) struct Audit<'l, 'a> {
     pub doc: &'l Document<'a>,
     pub plan: &'l Plan,
     /// By line.
@@ -79,7 +79,7 @@ pub(super) struct Ledger<'l, 'a> {
     pub is_bare_list: bool,
 }
 
-impl Ledger<'_, '_> {
+impl Audit<'_, '_> {
     pub fn leftovers(&self) -> Leftovers {
         let mut marks = self.marks();
         marks.extend(

@@ -13,7 +13,7 @@ mod tags;
 mod unread;
 
 pub(crate) use entry::Entry;
-use leftovers::{Cover, Ledger};
+use leftovers::{Audit, Cover};
 use plankit_markdown::{Checkbox, Document, Note};
 
 use crate::dialect::{self, Dialect, Found, Mark};
@@ -114,7 +114,7 @@ impl<'a> Source<'a> {
         };
         let is_bare_list = dialect.name == dialect::checklist::DIALECT.name;
         let left = cover.map(|cover| {
-            Ledger {
+            Audit {
                 doc: &doc,
                 plan: &plan,
                 cover,

@@ -21,7 +21,7 @@ use crate::words::{Meaning, Words};
 /// A recap's entry may say "resolved" in this many lines after its first.
 const LONGEST_ENTRY: usize = 12;
 
-pub(crate) struct Ledger<'l, 'd, 'a> {
+pub(crate) struct Audit<'l, 'd, 'a> {
     pub lines: &'l [Placed<'d, 'a>],
     pub drafts: &'l [Draft<'a>],
     pub words: &'l Words,
@@ -41,7 +41,7 @@ struct Settled<'a> {
     all: bool,
 }
 
-impl<'a> Ledger<'_, '_, 'a> {
+impl<'a> Audit<'_, '_, 'a> {
     pub fn doubts(&self) -> Vec<Doubt> {
         let (mut doubts, mut settled, mut unsettled) = (Vec::new(), Settled::default(), Vec::new());
         let mut columns = Columns::default();
@@ -56,6 +56,10 @@ impl<'a> Ledger<'_, '_, 'a> {
                 if line.content.contains(char::is_alphanumeric) {
                     columns = Columns::of(line, self.words);
                 }
+                continue;
+            }
+            if !self.may_matter(placed) {
+                doubts.extend(self.follows_none(at).map(|cause| (line.number, cause)));
                 continue;
             }
             let tag = self.blocking_tag(placed, columns);
@@ -86,6 +90,20 @@ impl<'a> Ledger<'_, '_, 'a> {
                 .map(|draft| (draft.line, UNCOUNTED)),
         );
         doubts
+    }
+
+    /// Most lines have no word that any rule here looks for.
+    fn may_matter(&self, placed: &Placed) -> bool {
+        use Meaning::{Deadline, Demand, DemandsAlone, Open, Resolved};
+        let text = placed.line.text();
+        placed.is_under_level
+            || placed.role.is_recap()
+            || text.starts_with('🔴')
+            || self.words.opens(text, Meaning::Fault)
+            || self.words.mentions(text, |meaning| {
+                is_blocking(meaning)
+                    || matches!(meaning, Deadline | Demand | DemandsAlone | Open | Resolved)
+            })
     }
 
     /// The blocking level or id that heads a line, closes it or fills one of its cells.
@@ -216,7 +234,9 @@ impl<'a> Ledger<'_, '_, 'a> {
                     is_earlier: true,
                 }));
             }
-            if !is_excused || (!role.is_recap() && !placed.opens && clause.calls_itself_blocking(self.words)) {
+            if !is_excused
+                || (!role.is_recap() && !placed.opens && clause.calls_itself_blocking(self.words))
+            {
                 cause = cause.or_else(|| self.alarm(&clause, role));
             }
         }
@@ -267,6 +287,10 @@ impl<'a> Ledger<'_, '_, 'a> {
     }
 }
 
+fn is_blocking(meaning: Meaning) -> bool {
+    meaning.level().is_some_and(Severity::is_blocking)
+}
+
 /// A mention that is a doubt, unless another line settles it.
 struct Unsettled<'a> {
     line: usize,
@@ -279,7 +303,7 @@ struct Unsettled<'a> {
 pub(crate) fn outside_prose(lines: &[Line], words: &Words) -> Vec<Doubt> {
     let hidden = lines
         .iter()
-        .filter(|line| !line.is_prose() && line.kind != Kind::Blank);
+        .filter(|line| !line.is_prose() && words.mentions(line.content, is_blocking));
     hidden
         .filter(|line| {
             let text = inline::undecorated(line.content);

@@ -83,6 +83,16 @@ impl<'a> Scanner<'_, '_, 'a> {
 
     fn read_row(&mut self, at: usize) {
         let line = self.lines[at].line;
+        let is_plain_table = matches!(self.section.0, Role::General | Role::Risks)
+            && !self.words.mentions(line.content, |meaning| {
+                matches!(meaning, Meaning::Level(_) | Meaning::LevelLabel)
+            });
+        if is_plain_table && !self.words.opens(line.content, Meaning::Fault) {
+            if is_table_head(self.lines, at) && line.content.contains(char::is_alphanumeric) {
+                self.columns = Columns::default();
+            }
+            return self.go_on(line);
+        }
         if is_table_head(self.lines, at) {
             if line.content.contains(char::is_alphanumeric) {
                 self.columns = Columns::of(line, self.words);
@@ -257,7 +267,9 @@ impl<'a> Scanner<'_, '_, 'a> {
         // An agent's narration may run straight into its first record.
         let record = line
             .content
-            .rfind("**Severity")
+            .contains("**Severity")
+            .then(|| line.content.rfind("**Severity"))
+            .flatten()
             .filter(|&at| line.content[..at].ends_with(".- "));
         let field = record.map_or_else(|| line.field(), |at| Field::parse(&line.content[at..]))?;
         let is_title = line.heading().is_some()

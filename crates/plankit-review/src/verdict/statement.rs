@@ -7,6 +7,9 @@ use super::value::{self, Label};
 use crate::sections::Placed;
 use crate::words::{Meaning, Words};
 
+/// A label and its verdict stand within this many bytes of the start of a line.
+const LONGEST_OPENING: usize = 80;
+
 /// How surely a statement judges the whole plan.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Rank {
@@ -74,6 +77,17 @@ pub(crate) fn in_prose(lines: &[Placed], words: &Words) -> Vec<Statement> {
         } else {
             scope
         };
+        let may_state = line.heading().is_some()
+            || scope != Scope::Part
+            || line.content.ends_with('>')
+            || line.content.starts_with('❌')
+            || words.mentions(
+                inline::prefix(line.text(), LONGEST_OPENING),
+                is_of_statement,
+            );
+        if !may_state {
+            continue;
+        }
         let found =
             labelled(lines, at, scope, words).or_else(|| unlabelled(line, at, scope, words));
         statements.extend(found.map(|(verdict, rank, label)| Statement {
@@ -121,6 +135,12 @@ impl Scope {
             _ => Self::Part,
         }
     }
+}
+
+fn is_of_statement(meaning: Meaning) -> bool {
+    use Meaning::{Approval, BesideLabel, Rejection, WeakApproval};
+    (is_of_label(meaning) && meaning != BesideLabel)
+        || matches!(meaning, Approval | WeakApproval | Rejection)
 }
 
 fn is_of_label(meaning: Meaning) -> bool {

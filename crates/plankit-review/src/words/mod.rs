@@ -13,6 +13,10 @@ use crate::{Severity, Verdict};
 /// A denial this many words before a phrase still governs it: "no new critical or major issues".
 const REACH_OF_DENIAL: usize = 7;
 
+const BUCKETS: usize = 2048;
+/// A word is hashed by this many letters, so a `*` must not stand earlier in a phrase.
+const HASHED_LETTERS: usize = 3;
+
 /// The words by which reviews are read: the built-in ones, and any that a project adds.
 ///
 /// ```
@@ -25,13 +29,14 @@ const REACH_OF_DENIAL: usize = 7;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Words {
-    /// In the order of their keys.
     entries: Vec<Entry>,
+    /// By the hash of a first word, the last entry that has it. The others follow by [`Entry::next`].
+    buckets: Vec<Option<u32>>,
 }
 
 #[derive(Clone, Debug)]
 struct Entry {
-    key: u32,
+    next: Option<u32>,
     phrase: Cow<'static, str>,
     meaning: Meaning,
 }
@@ -51,16 +56,16 @@ pub(crate) struct Said<'t>(Vec<Hit<'t>>);
 
 impl Default for Words {
     fn default() -> Self {
-        let mut entries = Vec::new();
+        let mut words = Self {
+            entries: Vec::with_capacity(1024),
+            buckets: vec![None; BUCKETS],
+        };
         for &(meaning, phrases) in table::TABLE {
-            entries.extend(
-                phrases
-                    .iter()
-                    .map(|&phrase| Entry::new(phrase.into(), meaning)),
-            );
+            for &phrase in phrases {
+                words.insert(phrase.into(), meaning);
+            }
         }
-        entries.sort_unstable_by_key(|entry| entry.key);
-        Self { entries }
+        words
     }
 }
 
@@ -108,19 +113,38 @@ impl Words {
 
     fn add(&mut self, phrase: &str, meaning: Meaning, is_replaced: impl Fn(Meaning) -> bool) {
         let words: Vec<String> = inline::words(phrase).map(str::to_lowercase).collect();
-        let new = Entry::new(words.join(" ").into(), meaning);
-        self.entries
-            .retain(|old| old.phrase != new.phrase || !is_replaced(old.meaning));
-        let place = self.entries.partition_point(|old| old.key < new.key);
-        self.entries.insert(place, new);
+        let phrase = words.join(" ");
+        for old in self
+            .entries
+            .iter_mut()
+            .filter(|old| old.phrase == phrase && is_replaced(old.meaning))
+        {
+            old.meaning = meaning;
+        }
+        self.insert(phrase.into(), meaning);
+    }
+
+    fn insert(&mut self, phrase: Cow<'static, str>, meaning: Meaning) {
+        let first = inline::words(&phrase).next().unwrap_or_default();
+        let next = self.buckets[bucket(first)].replace(self.entries.len() as u32);
+        self.entries.push(Entry {
+            next,
+            phrase,
+            meaning,
+        });
     }
 
     pub(crate) fn scan<'t>(&self, text: &'t str) -> Said<'t> {
-        Said(
-            inline::words(text)
-                .flat_map(|word| self.hits_at(text, word))
-                .collect(),
-        )
+        let mut hits = Vec::new();
+        for word in inline::words(text) {
+            hits.extend(self.hits_at(text, word, |_| true));
+        }
+        Said(hits)
+    }
+
+    /// Whether the text has any phrase whose meaning is wanted. This costs less than a scan.
+    pub(crate) fn mentions(&self, text: &str, is_wanted: impl Fn(Meaning) -> bool) -> bool {
+        inline::words(text).any(|word| self.hits_at(text, word, &is_wanted).next().is_some())
     }
 
     /// The longest phrase that the text starts with, among those whose meaning is wanted.
@@ -129,8 +153,7 @@ impl Words {
         text: &'t str,
         is_wanted: impl Fn(Meaning) -> bool,
     ) -> Option<Hit<'t>> {
-        let hits = self.hits_at(text, inline::words(text).next()?);
-        hits.filter(|hit| is_wanted(hit.meaning))
+        self.hits_at(text, inline::words(text).next()?, is_wanted)
             .max_by_key(|hit| hit.text.len())
     }
 
@@ -177,36 +200,36 @@ impl Words {
     }
 
     /// The phrases that start at `word`, a slice of `text`.
-    fn hits_at<'t>(&self, text: &'t str, word: &'t str) -> impl Iterator<Item = Hit<'t>> {
-        let (wanted, (before, rest)) = (key(word), text.split_at(inline::offset(text, word)));
-        let first = self.entries.partition_point(|entry| entry.key < wanted);
-        let candidates = self.entries[first..]
-            .iter()
-            .take_while(move |entry| entry.key == wanted);
-        candidates.filter_map(move |entry| {
-            let (text, after) = rest.split_at(entry.length_at_start_of(rest, word)?);
-            Some(Hit {
-                meaning: entry.meaning,
-                before,
-                text,
-                after,
-            })
+    fn hits_at<'t>(
+        &self,
+        text: &'t str,
+        word: &'t str,
+        is_wanted: impl Fn(Meaning) -> bool,
+    ) -> impl Iterator<Item = Hit<'t>> {
+        let mut next = self.buckets[bucket(word)];
+        std::iter::from_fn(move || {
+            loop {
+                let entry = &self.entries[next? as usize];
+                next = entry.next;
+                if is_wanted(entry.meaning)
+                    && let Some(end) = entry.end_in(text, word)
+                {
+                    let start = inline::offset(text, word);
+                    return Some(Hit {
+                        meaning: entry.meaning,
+                        before: &text[..start],
+                        text: &text[start..end],
+                        after: &text[end..],
+                    });
+                }
+            }
         })
     }
 }
 
 impl Entry {
-    fn new(phrase: Cow<'static, str>, meaning: Meaning) -> Self {
-        let key = key(phrase.split([' ', '*']).next().unwrap_or_default());
-        Self {
-            key,
-            phrase,
-            meaning,
-        }
-    }
-
-    /// How many bytes the phrase takes, if `text`, whose first word is `first`, starts with it.
-    fn length_at_start_of(&self, text: &str, first: &str) -> Option<usize> {
+    /// The byte of `text` at which the phrase ends, if it starts at the word `first`.
+    fn end_in(&self, text: &str, first: &str) -> Option<usize> {
         let (mut phrase, mut word) = (&*self.phrase, first);
         loop {
             let end = inline::offset(text, word) + word.len();
@@ -236,13 +259,22 @@ fn after_word<'p>(phrase: &'p str, word: &str) -> Option<&'p str> {
     }
 }
 
-/// A word's first three letters in lower case, by which the phrases are indexed.
-fn key(word: &str) -> u32 {
-    let letters = word.chars().take(3).map(|c| match c.is_ascii() {
-        true => c.to_ascii_lowercase(),
-        false => c.to_lowercase().next().unwrap_or(c),
-    });
-    letters.fold(0, |key, letter| (key << 8) ^ u32::from(letter))
+fn bucket(word: &str) -> usize {
+    let mix = |hash: usize, letter: usize| hash.wrapping_mul(37).wrapping_add(letter);
+    let head = &word.as_bytes()[..word.len().min(HASHED_LETTERS)];
+    let hash = match head.is_ascii() {
+        true => head
+            .iter()
+            .map(|byte| usize::from(byte.to_ascii_lowercase()))
+            .fold(0, mix),
+        false => word
+            .chars()
+            .take(HASHED_LETTERS)
+            .flat_map(char::to_lowercase)
+            .map(|c| c as usize)
+            .fold(0, mix),
+    };
+    hash % BUCKETS
 }
 
 impl Meaning {
