@@ -30,5 +30,5 @@ show 'run-plan.sh plan.md -j 3'
 
 step 'Read the result.'
 show 'plan-ticks log plan.md --format md'
-show 'git log --oneline --stat'
+show 'git log --format=%s'
 show 'sh owed.sh 3'

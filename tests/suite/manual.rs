@@ -88,12 +88,14 @@ fn the_readmes_graph_is_the_one_that_the_tool_draws() {
 }
 
 #[test]
-fn the_demo_runs_to_a_finished_plan() {
-    project()
-        .run(r#""$FROM/scripts/demo.sh""#)
-        .succeeds()
+fn the_demo_runs_to_a_finished_plan_and_prints_what_the_readme_shows() {
+    let demo = project().run(r#""$FROM/scripts/demo.sh""#);
+    for line in fences(&source("README.md"), "text")[0].lines() {
+        line.split('…').for_each(|part| _ = demo.says(part));
+    }
+    demo.succeeds()
         .says("failed 1: the verification exited with 2")
-        .says(" Task 4: Add the command")
+        .says("\nTask 4: Add the command")
         .says("You owe 0.60")
         .says("- Plan complete: 4 tasks");
 }

@@ -208,6 +208,9 @@ impl<'w> Watcher<'w> {
             (Some(last), _) if last.is_open() => {
                 (Activity::Failed, Some("its run was killed".to_owned()))
             }
+            (_, Some(_)) if self.plan.standing(task).manual => {
+                (Activity::Held, Some("for a person to do".to_owned()))
+            }
             (_, Some(reason)) => (Activity::Held, Some(reason)),
             (Some(last), _) if !has_more_attempts => (Activity::Failed, last.result.reason.clone()),
             _ if is_left_out => (

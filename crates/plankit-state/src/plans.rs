@@ -32,6 +32,10 @@ const OTHER_DOCUMENTS: &[&str] = &[
     "security",
     "releasing",
 ];
+/// A file whose name ends so tells of work, and does not plan it.
+const OTHER_ENDINGS: &[&str] = &[
+    "template", "review", "critique", "critic", "response", "report", "summary", "analysis",
+];
 /// A path with one of these words holds a plan, even if the plan has no box.
 const PLAN_WORDS: &[&str] = &[
     "plan",
@@ -102,8 +106,8 @@ fn may_be_plan(path: &Path) -> bool {
     inline::is_one_of(&extension, &["md", "markdown"])
         && !inline::is_one_of(&stem, OTHER_DOCUMENTS)
         && !inline::words(&stem)
-            .next_back()
-            .is_some_and(|word| word.eq_ignore_ascii_case("template"))
+            .rfind(|word| word.contains(char::is_alphabetic))
+            .is_some_and(|word| inline::is_one_of(word, OTHER_ENDINGS))
 }
 
 impl ListedPlan {

@@ -47,6 +47,7 @@ fn guides_templates_and_old_copies_are_no_plans() {
         )
         .and(".vscode/tasks.json", "{\"tasks\": [], // none\n}")
         .and("docs/guide.md", steps)
+        .and("docs/plans/june-review-2.md", HALF)
         .and("docs/plans/june.md", steps);
     project
         .run("plan-ticks list --get plans.path")
