@@ -185,7 +185,6 @@ Exit status:
 }
 
 #[derive(Debug, clap::Args)]
-#[command(about = None, long_about = None)]
 pub struct Run {
     /// The name of the task that is being planned.
     #[arg(long)]

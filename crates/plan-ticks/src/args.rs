@@ -46,7 +46,6 @@ pub struct Args {
 }
 
 #[derive(Debug, clap::Args)]
-#[command(about = None, long_about = None)]
 pub struct Common {
     /// Read the plan in this format. By default the format is detected from the file.
     #[arg(long, value_parser = PossibleValuesParser::new(DIALECTS.iter().map(|dialect| dialect.name))
@@ -270,7 +269,6 @@ Exit status:
 }
 
 #[derive(Debug, clap::Args)]
-#[command(about = None, long_about = None)]
 pub struct Marks {
     /// The plan file. Give - to read the plan from standard input and print the edited plan.
     pub plan: PathBuf,
@@ -302,7 +300,6 @@ pub struct Tick {
 }
 
 #[derive(Debug, clap::Args)]
-#[command(about = None, long_about = None)]
 pub struct SetAside {
     /// The plan file. Give - to read the plan from standard input and print the edited plan.
     pub plan: PathBuf,

@@ -5,6 +5,7 @@ use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
 use plankit_cli::{Error, Format, Note, Reply, Result};
+use plankit_run::{Outlook, Settings};
 use plankit_state::plans::{self, ListedPlan};
 use serde::Serialize;
 
@@ -36,6 +37,10 @@ pub fn list(args: &args::List) -> Result<Reply> {
         }
     }
     for plan in &mut plans {
+        if let Err(error) = discount_stray_ticks(plan) {
+            plan.complete = false;
+            warnings.push(Note::new(error.to_string()));
+        }
         plan.path = plan.path.strip_prefix(".").unwrap_or(&plan.path).to_owned();
     }
     plans.retain(|plan| {
@@ -56,6 +61,14 @@ pub fn list(args: &args::List) -> Result<Reply> {
     args.output
         .or(usual)
         .render(&Listing { plans }, warnings, table)
+}
+
+fn discount_stray_ticks(plan: &mut ListedPlan) -> Result<()> {
+    if crate::has_record(&plan.path) {
+        let outlook = Outlook::of(&Settings::new(&plan.path, Path::new("."))?)?;
+        (plan.done, plan.complete) = (outlook.done, outlook.complete);
+    }
+    Ok(())
 }
 
 fn in_folder(folder: &Path, warnings: &mut Vec<Note>) -> Vec<ListedPlan> {

@@ -18,9 +18,11 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use args::{Args, Command, Common};
-use plankit_cli::{Note, Reply, Result};
+use plankit_cli::{Error, Note, Reply, Result};
 use plankit_plan::{Depth, Source, State};
 use plankit_store::Text;
+
+const MOST_READINGS: usize = 20;
 
 fn main() -> ExitCode {
     plankit_cli::main("plan-ticks", |args: Args| match args.command {
@@ -48,7 +50,7 @@ fn main() -> ExitCode {
 fn reading(
     path: Option<&Path>,
     common: &Common,
-    answer: impl FnOnce(&Source, &Text) -> Result<Reply>,
+    answer: impl Fn(&Source, &Text) -> Result<Reply>,
 ) -> Result<Reply> {
     reading_to(Depth::Inferred, path, common, answer)
 }
@@ -58,16 +60,31 @@ fn reading_to(
     depth: Depth,
     path: Option<&Path>,
     common: &Common,
-    answer: impl FnOnce(&Source, &Text) -> Result<Reply>,
+    answer: impl Fn(&Source, &Text) -> Result<Reply>,
 ) -> Result<Reply> {
-    let text = plankit_cli::read(path)?;
-    let mut source = Source::read_as(
-        &text.content,
-        plankit_state::reading(path, common.dialect).to_depth(depth),
-    )
-    .map_err(|note| text.refuse(note))?;
-    source.warnings.splice(..0, text.warning.clone());
-    Ok(answer(&source, &text)?.about(&text.name))
+    for _ in 0..MOST_READINGS {
+        let text = plankit_cli::read(path)?;
+        let reading = plankit_state::reading(path, common.dialect).to_depth(depth);
+        let mut source =
+            Source::read_as(&text.content, reading).map_err(|note| text.refuse(note))?;
+        source.warnings.splice(..0, text.warning.clone());
+        let reply = answer(&source, &text)?.about(&text.name);
+        // A run may have undone a stray tick and closed its attempt since the plan was read. The
+        // record would then seem to vouch for that tick.
+        let run_plan = path.filter(|path| has_record(path));
+        if run_plan.is_none_or(|path| Text::read(path).is_ok_and(|now| now.content == text.content))
+        {
+            return Ok(reply);
+        }
+    }
+    Err(Error::Environment(
+        "the plan keeps changing while it is read; try again".to_owned(),
+    ))
+}
+
+/// Whether a task of the plan was ever begun.
+fn has_record(plan: &Path) -> bool {
+    plan.is_file() && plankit_state::claims::run_record(plan).is_ok_and(|record| record.exists())
 }
 
 /// Keeps warnings about other tasks off stderr, where they would repeat on every call. The JSON

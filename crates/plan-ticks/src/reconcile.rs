@@ -48,9 +48,9 @@ pub fn reconcile(args: &Reconcile) -> Result<Reply> {
         let (plan, mut warnings, mut changes) =
             (&source.plan, source.warnings.clone(), Changes::default());
         let mut statuses = vec![None; plan.tasks.len()];
-        for card in cards {
-            let id = match card.id {
-                CardId::Text(id) => id,
+        for card in &cards {
+            let id = match &card.id {
+                CardId::Text(id) => id.clone(),
                 CardId::Number(id) => id.to_string(),
             };
             if let &[task] = plan.named(id.trim()) {

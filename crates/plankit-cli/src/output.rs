@@ -14,7 +14,7 @@ pub enum Format {
 }
 
 #[derive(Args, Clone, Debug, Default)]
-#[command(about = None, long_about = None, next_help_heading = "Output")]
+#[command(next_help_heading = "Output")]
 pub struct Output {
     /// How to print the result: json prints one JSON object, md prints Markdown for people and
     /// models to read, and sh prints variable assignments for a shell to eval.

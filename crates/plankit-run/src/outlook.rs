@@ -13,7 +13,7 @@ use crate::choice::{for_a_person, is_exhausted};
 use crate::files::RunFiles;
 use crate::record::{Record, Run};
 use crate::roster::Editor;
-use crate::{Settings, stopping};
+use crate::{Settings, review, stopping};
 
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
@@ -87,6 +87,7 @@ impl Outlook {
             .into_iter()
             .next()
             .map(|note| format!("Line {}: {}", note.line.unwrap_or(0), note.message));
+        let doubt = doubt.or_else(|| review::standing_objection(&record));
         Ok(Self {
             running: run.is_some() || tasks.iter().any(|task| task.activity == Activity::Running),
             done: plan.count_done(),

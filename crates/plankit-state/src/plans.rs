@@ -59,7 +59,7 @@ pub struct ListedPlan {
     pub dialect: &'static str,
     pub done: usize,
     pub total: usize,
-    /// As `plan-ticks check` judges it.
+    /// Every task is done or skipped, and no line casts doubt on that.
     pub complete: bool,
 }
 

@@ -109,6 +109,9 @@ fn an_agents_own_tick_is_not_shown_as_done_and_a_cost_is() {
         .exits(1)
         .gives(json!({"done": 1, "cost_usd": 0.25, "tasks": [{"id": "2", "activity": "running"}]}));
     project
+        .run("plan-ticks list")
+        .gives(json!({"plans": [{"done": 1, "complete": false}]}));
+    project
         .run("plan-ticks watch plan.md --once")
         .says("1/2 done, $0.25");
 }

@@ -44,5 +44,5 @@ fn markdown_gives_the_groups_and_the_reasons() {
 fn json_that_is_not_a_plan_is_refused() {
     plan("{\"verdict\": 1}")
         .run("group-tasks plan.md")
-        .refuses("expected a plan, or the JSON that plan-ticks prints");
+        .refuses("expected the JSON that plan-ticks prints");
 }
