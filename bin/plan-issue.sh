@@ -78,7 +78,7 @@ act() {
 actions() {
     work=$PLANKIT_WORK
     while load tool classify-critic next-action "$status"; do
-        [ -z "$message" ] || say "$message"
+        [ -z "$message" ] || (say "$message")
         [ "$action" != exit ] || exit "$status"
         [ -z "$pause" ] || sleep "$pause"
         act >"$work/output" 2>"$work/errors"

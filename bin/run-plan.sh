@@ -62,12 +62,15 @@ case $0 in */*) self=$0 ;; *) self=./$0 ;; esac
 makefile='' jobs='' pause='' lines=''
 line='' job='' log='' host='' tree='' setup='' setup_in='' copied=''
 
+# A closed pipe ends only the subshell, and the run goes on.
+tell() { (say "$1") 2>/dev/null; }
+
 # Make's recipe for the task $1: attempts, until one earns the tick or no more may begin.
 attempts() {
     unset MAKEFLAGS MFLAGS MAKELEVEL MAKEOVERRIDES MAKE_TERMOUT MAKE_TERMERR
     unset PLANKIT_RUN PLANKIT_SELF
     while load tool plan-ticks begin "$PLANKIT_PLAN" "$1"; do
-        say "$line"
+        tell "$line"
         say "$job" | agent | tool plan-ticks finish "$PLANKIT_PLAN" "$1" --format md && return
     done
 }
@@ -81,7 +84,7 @@ agent() {
 # make's messages are dropped, and the recipes reach stderr through descriptor 9.
 passes() {
     while load tool plan-ticks next-pass; do
-        [ -z "$lines" ] || say "$lines"
+        [ -z "$lines" ] || tell "$lines"
         [ -n "$makefile" ] || return 0
         [ "$pause" = 0 ] || sleep "$pause"
         # shellcheck disable=SC2016 # This is for make's shell to expand.

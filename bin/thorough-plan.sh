@@ -55,7 +55,7 @@ phases() {
         fields=$(tool checkpoint begin --format sh)
         status=$?
         eval "$fields"
-        [ -z "$message" ] || say "$message"
+        [ -z "$message" ] || (say "$message")
         [ -n "$job" ] || exit "$status"
         say "$job" | tool run-agent --job - | tool checkpoint finish --format md || exit
     done

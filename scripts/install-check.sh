@@ -31,6 +31,8 @@ git clone --quiet "$repository" "$work/clone"
 (
     unset PLANKIT_BIN
     export CARGO_TARGET_DIR="$work/build"
+    # It is built three times, and optimizing would take most of that time.
+    export CARGO_PROFILE_RELEASE_LTO=off CARGO_PROFILE_RELEASE_OPT_LEVEL=0
     cd "$work"
     git -C clone show HEAD:install.sh | sh -s "file://$work/clone" 'from git' >/dev/null
     cd "$work/clone"

@@ -91,7 +91,11 @@ pub fn run(args: &Status) -> Result<Reply> {
     }
     let standing = Standing {
         plan,
-        text: prefix(text.unwrap_or_default().trim_end(), MOST_BYTES).to_owned(),
+        text: prefix(
+            plankit_cli::printable(&text.unwrap_or_default()).trim_end(),
+            MOST_BYTES,
+        )
+        .to_owned(),
     };
     args.output
         .or(Format::Md)

@@ -81,9 +81,9 @@ pub fn status(path: Option<&Path>, common: &Common) -> Result<Reply> {
             concerns: &source.concerns,
             tasks: tasks.collect(),
         };
-        common
-            .output
-            .render(&status, warnings, |_| progress.markdown(now))
+        common.output.render(&status, warnings, |_| {
+            plankit_cli::printable(&progress.markdown(now)).into_owned()
+        })
     })
 }
 

@@ -101,6 +101,8 @@ pub struct Job {
     /// A file on which a shared lock is held while the agent works. The time limit starts once it
     /// is taken.
     pub shared_lock: Option<PathBuf>,
+    /// A file that must still exist once `lock` is taken. Removing it calls the job off.
+    pub permit: Option<PathBuf>,
 }
 
 impl Job {
@@ -122,6 +124,7 @@ impl Job {
             mark: None,
             lock: None,
             shared_lock: None,
+            permit: None,
         }
     }
 }

@@ -117,7 +117,7 @@ fn assign(desk: &Desk, id: &str) -> Result<Result<Assignment, String>> {
     let (task, known) = (&source.plan.tasks[at], &desk.record.roster.tasks[at]);
     Ok(Ok(Assignment {
         id: source.plan.key(at).to_owned(),
-        title: inline::one_line(&task.title),
+        title: inline::one_line(&anstream::adapter::strip_str(&task.title).to_string()),
         serial: known.serial,
         brief: brief::write(settings, &source, at, last_attempt(desk, known.serial)),
         wording: known.identity.wording.clone(),
@@ -180,6 +180,7 @@ fn open_attempt(desk: &mut Desk, assignment: Assignment) -> Result<(Attempt, Beg
     let mut announcement = Attempt::announcement(&attempt.task, &attempt.title);
     announcement.extend((spent > 0).then(|| format!(" (attempt {})", spent + 1)));
     announcement.extend(attempt.host.as_ref().map(|host| format!(" on {host}")));
+    desk.files.grant_permit(attempt.number)?;
     desk.record.attempts.push(attempt.clone());
     let begun = Begun {
         job: job(desk, &attempt, number, &assignment.brief),
@@ -356,6 +357,7 @@ fn job(desk: &Desk, attempt: &Attempt, number: usize, brief: &str) -> Option<Job
     job.unset = vec![Settings::VARIABLE.to_owned()];
     job.mark = attempt.terms.as_ref().map(|terms| terms.mark.clone());
     job.lock = Some(desk.files.agent_lock(attempt.serial));
+    job.permit = Some(desk.files.permit(attempt.number));
     job.shared_lock = Some(desk.files.writers_lock());
     Some(job)
 }

@@ -41,6 +41,22 @@ impl RunFiles {
         self.folder.join(format!("agent-{serial}.lock"))
     }
 
+    /// While this exists, the attempt's agent may start. Without it, an agent that was slow to start
+    /// could run after its attempt was closed, when its ticks would pass for a person's.
+    pub fn permit(&self, attempt: usize) -> PathBuf {
+        self.folder.join(format!("attempt-{attempt}.permit"))
+    }
+
+    pub fn grant_permit(&self, attempt: usize) -> Result<()> {
+        self.create()?;
+        let path = self.permit(attempt);
+        fs::write(&path, "").map_err(|error| Error::io(&path, "write", &error))
+    }
+
+    pub fn revoke_permit(&self, attempt: usize) {
+        fs::remove_file(self.permit(attempt)).ok();
+    }
+
     /// Shared by the agents that work in place, and held alone by a verification.
     pub fn writers_lock(&self) -> PathBuf {
         self.folder.join("writers.lock")

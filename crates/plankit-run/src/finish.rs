@@ -125,7 +125,9 @@ fn open_case<'c>(
 
 /// If `run-agent` was killed, nothing has stopped its agent.
 fn stop_survivors(case: &Case) -> Result<()> {
-    let lock = RunFiles::of(&case.settings.plan)?.agent_lock(case.attempt.serial);
+    let files = RunFiles::of(&case.settings.plan)?;
+    files.revoke_permit(case.attempt.number);
+    let lock = files.agent_lock(case.attempt.serial);
     if case.report.outcome != Outcome::Interrupted && !FileLock::is_held(&lock) {
         return Ok(());
     }

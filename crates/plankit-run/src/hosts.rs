@@ -73,7 +73,7 @@ pub(crate) fn send(job: &mut Job, host: &str, worktrees: &Worktrees, tree: &Tree
         .and_then(|cwd| cwd.strip_prefix(tree.path()).ok());
     job.cwd = Some(Path::new(WORK).join(within.unwrap_or(Path::new(""))));
     job.log = Some("log".into());
-    (job.lock, job.shared_lock) = (None, None);
+    (job.lock, job.shared_lock, job.permit) = (None, None, None);
     job.reads.clear();
     job.env.remove("PLANKIT_PLAN");
     let setup = worktrees.setup.as_ref();

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use plankit_plan::{Graph, Plan, brief_list};
+use plankit_plan::{EdgeKind, Graph, Plan, brief_list};
 use plankit_process::FileLock;
 use plankit_state::claims;
 use plankit_store::{Result, Text};
@@ -82,6 +82,11 @@ impl Outlook {
         let stop = run
             .and_then(|run| run.stop.as_ref())
             .map(|stop| format!("Stopping: {}", stop.message));
+        let orphan = tasks
+            .iter()
+            .find(|task| task.activity == Activity::Running && task.reason.is_some());
+        let orphaned =
+            orphan.map(|_| "The run was killed, but an agent is still at work".to_owned());
         let doubt = source
             .doubts()
             .into_iter()
@@ -95,7 +100,7 @@ impl Outlook {
             complete: left.is_empty() && doubt.is_none() && record.unverified.is_none(),
             seconds: run.and_then(|run| run.started).map(since),
             cost_usd: stopping::cost(record.attempts_of(run_id)),
-            notice: stop.or(doubt),
+            notice: stop.or(orphaned).or(doubt),
             tasks,
         })
     }
@@ -132,8 +137,8 @@ struct Watcher<'w> {
     ready: Vec<usize>,
     /// By the task's serial, its attempts in the run and any other that is open.
     attempts: HashMap<u32, Vec<&'w Attempt>>,
-    /// By task, the tasks that it waits for, and the evidence for the first.
-    needs: HashMap<usize, (Vec<usize>, &'w str)>,
+    /// By task, the tasks that it waits for, and the evidence for the first that was inferred.
+    needs: HashMap<usize, (Vec<usize>, Option<&'w str>)>,
 }
 
 impl<'w> Watcher<'w> {
@@ -152,11 +157,10 @@ impl<'w> Watcher<'w> {
         {
             attempts.entry(attempt.serial).or_default().push(attempt);
         }
-        let mut needs: HashMap<usize, (Vec<usize>, &str)> = HashMap::new();
+        let mut needs: HashMap<usize, (Vec<usize>, Option<&str>)> = HashMap::new();
         for edge in &graph.edges {
-            let (tasks, _) = needs
-                .entry(edge.task)
-                .or_insert((Vec::new(), &edge.evidence));
+            let (tasks, evidence) = needs.entry(edge.task).or_default();
+            *evidence = evidence.or((edge.kind != EdgeKind::Declared).then_some(&edge.evidence));
             if tasks.last() != Some(&edge.depends_on) {
                 tasks.push(edge.depends_on);
             }
@@ -206,6 +210,11 @@ impl<'w> Watcher<'w> {
             .is_some_and(|chosen| !chosen.contains(&serial));
         match (last, for_a_person(self.plan, task)) {
             (Some(last), _) if last.is_open() && self.is_alive(last) => (Activity::Running, None),
+            (Some(last), _)
+                if last.is_open() && FileLock::is_held(&self.files.agent_lock(serial)) =>
+            {
+                (Activity::Running, Some("its run was killed".to_owned()))
+            }
             (Some(last), _) if last.is_open() => {
                 (Activity::Failed, Some("its run was killed".to_owned()))
             }
@@ -237,7 +246,11 @@ impl<'w> Watcher<'w> {
     fn why_it_waits(&self, task: usize) -> String {
         match (self.needs.get(&task), &self.plan.tasks[task].barrier) {
             (Some((tasks, evidence)), _) => {
-                format!("needs {} ({evidence})", brief_list(&self.plan.keys(tasks)))
+                format!(
+                    "needs {} ({})",
+                    brief_list(&self.plan.keys(tasks)),
+                    evidence.unwrap_or("the plan says so")
+                )
             }
             (None, Some(barrier)) => format!("runs alone ({barrier})"),
             (None, None) => "comes after an earlier phase or task".to_owned(),

@@ -86,6 +86,7 @@ fn tick_landed(desk: &mut Desk, attempt: &Attempt) -> Result<()> {
 
 /// Gives whether nothing of the attempt is alive any more.
 fn stop_agent(desk: &Desk, attempt: &Attempt) -> bool {
+    desk.files.revoke_permit(attempt.number);
     let mut marks = attempt.terms.iter().map(|terms| &terms.mark);
     marks.all(|mark| plankit_process::stop_marked(mark).is_empty())
         && !FileLock::is_held(&desk.files.agent_lock(attempt.serial))

@@ -23,6 +23,9 @@ fn cannot(action: &str, path: &Path, error: &io::Error) -> Trouble {
 
 pub fn call(job: &Job) -> Result<Report, Trouble> {
     let signals = Signals::catch().map_err(|error| Trouble::Machine(error.to_string()))?;
+    if let Some(report) = called_off(job) {
+        return Ok(report);
+    }
     let mut locks = Vec::new();
     if let Some(path) = &job.lock {
         let lock = FileLock::try_exclusive(path).map_err(|error| cannot("lock", path, &error))?;
@@ -38,7 +41,16 @@ pub fn call(job: &Job) -> Result<Report, Trouble> {
         let lock = FileLock::wait_shared(path, &signals);
         locks.extend(lock.map_err(|error| cannot("lock", path, &error))?);
     }
-    supervise(job, &signals)
+    // Whoever calls the job off removes the permit and then tries the lock, so one of the two sees the other.
+    called_off(job).map_or_else(|| supervise(job, &signals), Ok)
+}
+
+fn called_off(job: &Job) -> Option<Report> {
+    let reason = "it was called off before its agent started";
+    job.permit
+        .as_ref()
+        .filter(|permit| !permit.exists())
+        .map(|_| Report::new(Outcome::Interrupted, Some(reason.to_owned())))
 }
 
 fn supervise(job: &Job, signals: &Signals) -> Result<Report, Trouble> {

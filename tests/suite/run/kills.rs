@@ -50,6 +50,19 @@ fn the_claim_of_a_dead_run_in_the_claims_file_is_freed() {
     assert!(!project.has("w/plan.md.claims"));
 }
 
+#[test]
+fn an_agent_that_is_slow_to_start_does_not_run_once_its_attempt_is_closed() {
+    let project = project(&frames(1), "plan-ticks tick plan.md 1").and(
+        "w/plankit.toml",
+        "agent = 'own'\n[agents.own]\ncommand = ['agent']\n",
+    );
+    project
+        .run("plan-ticks begin plan.md 1 --get job >../job && plan-ticks release plan.md 1")
+        .succeeds();
+    project.run("run-agent --job ../job").says("called off");
+    assert_pending(&project, "1");
+}
+
 /// It ticks its own box before it does the work, and notes any other live agent of its task.
 fn hasty_agent() -> String {
     format!(
@@ -73,7 +86,10 @@ fn assert_ticks_are_earned(project: &Project, seed: u64) {
         {
             assert!(
                 project.has(&format!("verified{task}")),
-                "seed {seed}: task {task}"
+                "seed {seed}: task {task}\n{}",
+                project
+                    .run("cat ../output plan.md; plan-ticks log plan.md --format md")
+                    .stdout
             );
         }
     }

@@ -53,8 +53,8 @@ fn another_terminal_of_40_columns_watches_it_without_colour_and_nothing_wraps() 
     run.shows(&["attempt 2, 0:"]);
     let mut watcher = Terminal::run(&project, "NO_COLOR=1 plan-ticks watch plan.md", 40, 10);
     let screen = watcher.shows(&[
-        "running 2: Wire the…  attempt 2, 0:",
-        "waiting 3: Frame 3    needs 2 (",
+        "running 2: Wire th…  attempt 2, 0:",
+        "waiting 3: Frame 3   needs 2 (the plan",
     ]);
     assert_eq!(screen.lines().count(), 3, "{screen}");
     project.write("go", "");
@@ -129,6 +129,26 @@ fn a_killed_run_is_not_shown_as_running() {
 }
 
 #[test]
+fn an_agent_that_outlives_its_run_is_shown_as_running() {
+    let project = project(&frames(1), super::LINGER);
+    let mut run = super::start(&project, "run-plan.sh plan.md -- agent");
+    super::wait_for(&project, "alive");
+    run.kill().unwrap();
+    run.wait().unwrap();
+    project
+        .run("plan-ticks watch plan.md --once")
+        .says("still at work\nrunning 1: Frame 1");
+    project.run("run-plan.sh plan.md -- honest").succeeds();
+}
+
+#[test]
+fn a_closed_pipe_does_not_stop_a_run() {
+    let project = project(&frames(3), "");
+    project.run("run-plan.sh plan.md -- honest | head -1");
+    super::assert_outcomes(&project, "done done done");
+}
+
+#[test]
 fn control_sequences_in_a_title_or_an_agents_output_never_reach_the_terminal() {
     let evil = "\x1b]0;owned\x07\x1b[2J\u{9b}5n\x08";
     let plan = frames(1).replace("Frame 1", &format!("Fra{evil}me"));
@@ -136,7 +156,7 @@ fn control_sequences_in_a_title_or_an_agents_output_never_reach_the_terminal() {
         &plan,
         &format!("printf '%s\\n' 'x{evil}' 'BLOCKED: no{evil} wood'; echo 'y{evil}' >&2; sleep 1"),
     );
-    let reading = "plan-ticks plan.md --format md; plan-ticks show plan.md 1; plan-ticks plan.md; plan-ticks watch plan.md";
+    let reading = "plan-ticks plan.md --format md | cat; checkpoint status | cat; plan-ticks show plan.md 1; plan-ticks plan.md; plan-ticks watch plan.md";
     let line = format!(
         "run-plan.sh plan.md -- agent; run-plan.sh plan.md -- agent | cat; {reading}; plan-ticks log plan.md --format mermaid"
     );

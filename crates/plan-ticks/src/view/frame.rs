@@ -7,7 +7,9 @@ use plankit_run::{Activity, Outlook, TaskOutlook};
 
 const WIDEST_BAR: usize = 20;
 /// A title gets at least this much, however long the note beside it is.
-const NARROWEST_TITLE: usize = 12;
+const NARROWEST_TITLE: usize = 11;
+/// Below this width, "attempt" is written as `#`.
+const NARROW: usize = 38;
 const WIDEST_TITLE: usize = 40;
 
 #[derive(Clone, Copy)]
@@ -88,6 +90,9 @@ fn figures(outlook: &Outlook, with_time: bool) -> String {
 fn row(task: &TaskOutlook, widest_name: usize, width: usize) -> String {
     let (word, colour) = label(task.activity);
     let note = match (task.attempt, task.seconds) {
+        (Some(attempt), Some(seconds)) if width < NARROW => {
+            format!("#{attempt} {}", clock(seconds))
+        }
         (Some(attempt), Some(seconds)) => format!("attempt {attempt}, {}", clock(seconds)),
         _ => task.reason.as_deref().map(text).unwrap_or_default(),
     };

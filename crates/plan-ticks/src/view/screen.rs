@@ -17,8 +17,8 @@ const MOST_LINES: usize = 16;
 pub struct Screen {
     term: Term,
     outlook: Option<Outlook>,
-    /// How many lines of the view stand above the cursor.
-    drawn: usize,
+    /// The width of each line of the view that stands above the cursor.
+    drawn: Vec<usize>,
 }
 
 impl Screen {
@@ -26,7 +26,7 @@ impl Screen {
         Self {
             term: Term::buffered_stdout(),
             outlook: None,
-            drawn: 0,
+            drawn: Vec::new(),
         }
     }
 
@@ -45,15 +45,23 @@ impl Screen {
         self.queue_erasure().and_then(|()| self.term.flush()).ok();
     }
 
+    /// Lines are cleared one by one, since tmux would keep a cleared screen in its history.
     fn queue_erasure(&mut self) -> io::Result<()> {
-        self.term.move_cursor_up(std::mem::take(&mut self.drawn))?;
-        self.term.clear_to_end_of_screen()
+        // A terminal that has become narrower has wrapped them.
+        let columns = usize::from(self.term.size().1).max(1);
+        let rows = self
+            .drawn
+            .drain(..)
+            .map(|width| width.div_ceil(columns).max(1))
+            .sum();
+        self.term.clear_line()?;
+        self.term.clear_last_lines(rows)
     }
 
     /// After Ctrl-Z and `bg` the shell owns the screen, so nothing is drawn.
     fn redraw(&mut self) -> io::Result<()> {
         if !plankit_process::owns_terminal() {
-            self.drawn = 0;
+            self.drawn.clear();
             return Ok(());
         }
         self.queue_erasure()?;
@@ -69,7 +77,7 @@ impl Screen {
             .flat_map(|outlook| frame::lines(outlook, size))
         {
             self.term.write_line(&line)?;
-            self.drawn += 1;
+            self.drawn.push(console::measure_text_width(&line));
         }
         self.term.flush()
     }
