@@ -1,4 +1,5 @@
-//! A tick is refused, or it sets only its task and perhaps its parents, and changes nothing when repeated.
+//! A tick is refused, or it sets only its task and perhaps its parents, and changes nothing when
+//! repeated.
 #![no_main]
 
 use plankit_plan::Source;

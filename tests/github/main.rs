@@ -1,4 +1,5 @@
-//! `plan-issue.sh` through the real `gh`, against a fake GitHub. Run these with `make test-integration`.
+//! `plan-issue.sh` through the real `gh`, against a fake GitHub. Run these with
+//! `make test-integration`.
 
 mod fake;
 mod with_agent;

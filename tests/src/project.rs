@@ -56,7 +56,8 @@ impl Project {
     /// Adds a shell script that commands can call by name.
     pub fn script(self, name: &str, body: &str) -> Self {
         let path = format!(".scripts/{name}");
-        // A child of another test could inherit the open file and make it busy, so a process of its own writes it.
+        // A child of another test could inherit the open file and make it busy, so a process of its
+        // own writes it.
         self.write(".scripts/source", format!("#!/bin/sh\n{body}\n"));
         let root = self.root.display();
         self.run(&format!("cd '{root}' && cp .scripts/source '{path}'"))

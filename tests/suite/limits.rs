@@ -1,4 +1,5 @@
-//! No input ends in a panic or a stack overflow. `scripts/limits.sh` tries full sizes against the clock.
+//! No input ends in a panic or a stack overflow. `scripts/limits.sh` tries full sizes against the
+//! clock.
 
 use plankit_tests::Project;
 use plankit_tests::samples::independent_tasks;

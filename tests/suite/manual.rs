@@ -54,7 +54,8 @@ fn every_help_starts_with_examples_and_ends_with_exit_codes() {
     }
 }
 
-/// Each page's `console` blocks run in order in a copy of the example project, and print what they show.
+/// Each page's `console` blocks run in order in a copy of the example project, and print what they
+/// show.
 #[test]
 fn the_transcripts_are_real() {
     let docs = repository()

@@ -90,7 +90,8 @@ pub fn answered(mut saved: Saved, run: &Layout, choice: Choice, sid: &str) -> Re
         && record.profile != Some(Profile::Small)
     {
         return Err(Error::input(
-            "the plan as it stands has not been reviewed, so there is nothing to accept; run the critic first",
+            "the plan as it stands has not been reviewed, so there is nothing to accept; run the \
+             critic first",
         ));
     }
     record.answer = (is_reviewed || choice == Choice::Accept).then_some(choice);

@@ -23,7 +23,8 @@ pub fn handoff(args: &Handoff) -> Result<Reply> {
     }
     if args.verify.trim().is_empty() || args.expect.trim().is_empty() {
         return Err(Error::input(
-            "an empty --verify or --expect would match anything; give the command and a line that it prints",
+            "an empty --verify or --expect would match anything; give the command and a line \
+             that it prints",
         ));
     }
     let text = plankit_cli::read(Some(&args.plan))?;
@@ -31,9 +32,10 @@ pub fn handoff(args: &Handoff) -> Result<Reply> {
     let plan = shell_quote(&one_line(&text.name));
     let written = Written {
         text: format!(
-            "# Handoff\n\n## Plan\n\nThe plan's ticks are the only record of progress. To see where it stands:\n\n{}\n\
-             ## Verify\n\nBefore taking a task, run this and pipe its output to `checkpoint baseline THIS-FILE`. If it \
-             diverges, debug that first.\n\n{}\n## Expected output\n\n{}",
+            "# Handoff\n\n## Plan\n\nThe plan's ticks are the only record of progress. To see \
+             where it stands:\n\n{}\n## Verify\n\nBefore taking a task, run this and pipe its \
+             output to `checkpoint baseline THIS-FILE`. If it diverges, debug that \
+             first.\n\n{}\n## Expected output\n\n{}",
             fenced("sh", &format!("plan-ticks {plan} --format md")),
             fenced("sh", &args.verify),
             fenced("text", &args.expect)
@@ -46,7 +48,8 @@ pub fn handoff(args: &Handoff) -> Result<Reply> {
         .about(&text.name))
 }
 
-/// A fence that nothing in `text` can close, with the text indented so that no line of it starts a section.
+/// A fence that nothing in `text` can close, with the text indented so that no line of it starts a
+/// section.
 fn fenced(language: &str, text: &str) -> String {
     let fence = "`".repeat(
         text.split(|c| c != '`')

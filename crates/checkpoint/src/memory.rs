@@ -87,7 +87,8 @@ pub fn scan(memory: &Path, warnings: &mut Vec<Note>) -> Result<Vec<Saved>> {
             (_, None) => {}
         }
     }
-    // A round's revise comes before its critic; this only matters for files saved within one tick of the clock.
+    // A round's revise comes before its critic; this only matters for files saved within one tick
+    // of the clock.
     all.sort_by_key(|saved| {
         (
             saved.modified,
@@ -113,7 +114,8 @@ pub fn store(run: &Layout, record: &Record) -> Result<()> {
     let folder = Folder::create(&run.memory_dir().join("checkpoints"))?;
     let mut own = of_run(run, &mut Vec::new())?;
     if path.exists() && !own.iter().any(|saved| saved.path == path) {
-        // It is another run's, or damaged. Either way it is kept, under a name that the scan still matches.
+        // It is another run's, or damaged. Either way it is kept, under a name that the scan still
+        // matches.
         let mut free = (1..).map(|number| path.with_extension(format!("{number}.md")));
         folder.move_to(
             name(&path),
@@ -144,7 +146,8 @@ pub fn sentinels(run: &Layout, checkpoints: &[Saved]) -> Result<Vec<PathBuf>> {
         .collect())
 }
 
-/// Removes a run's sentinels, and its checkpoints too unless they are to be kept in the folder `aside`.
+/// Removes a run's sentinels, and its checkpoints too unless they are to be kept in the folder
+/// `aside`.
 pub fn forget(run: &Layout, aside: Option<&Path>) -> Result<()> {
     let checkpoints = run.memory_dir().join("checkpoints");
     if !checkpoints.is_dir() {

@@ -1,4 +1,5 @@
-//! A checkpoint file. Its headings are those that quoin's own tools read, each with its value on the next line.
+//! A checkpoint file. Its headings are those that quoin's own tools read, each with its value on
+//! the next line.
 
 use std::path::Path;
 
@@ -142,7 +143,8 @@ impl Record {
             (
                 "Last user intent",
                 Some(format!(
-                    "Plan {request}. Finished so far: {token}. Next: {next}. To go on, run /thorough_plan {request}."
+                    "Plan {request}. Finished so far: {token}. Next: {next}. To go on, run \
+                     /thorough_plan {request}."
                 )),
             ),
             (
@@ -156,7 +158,8 @@ impl Record {
             (
                 "In-flight artifacts",
                 Some(format!(
-                    "- current-plan.md: {plan}\n- critic-response: {review}\n- session-state: {state}"
+                    "- current-plan.md: {plan}\n- critic-response: {review}\n- session-state: \
+                     {state}"
                 )),
             ),
             ("Open questions", Some("(none)".to_owned())),

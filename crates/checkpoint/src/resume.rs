@@ -39,7 +39,8 @@ pub struct Position {
     pub judgement: Option<Judgement>,
 }
 
-/// Whether a checkpoint is worth resuming: its plan exists, and it is recent or newer than the plan.
+/// Whether a checkpoint is worth resuming: its plan exists, and it is recent or newer than the
+/// plan.
 pub fn qualifies(saved: &Saved, run: &Layout) -> bool {
     let is_recent = saved.modified.elapsed().map_or(true, |age| age <= RECENT);
     memory::modified(&run.plan()).is_some_and(|plan| is_recent || saved.modified > plan)
@@ -143,7 +144,8 @@ pub fn run(args: &Resume) -> Result<Reply> {
     }
     args.run.output.render(&resumed, warnings, |resumed| {
         let caution =
-            "\n\nThis run was started in the current session, whose context is already used; a new session is better.";
+            "\n\nThis run was started in the current session, whose context is already used; a \
+             new session is better.";
         resumed.message.clone() + if resumed.same_session { caution } else { "" }
     })
 }

@@ -122,9 +122,10 @@ fn new_session_state(record: &Record) -> String {
         as_value(record.branch.as_deref().unwrap_or_default()),
     );
     format!(
-        "## Active task: {}\n\n## Current stage\n{}\n\n## Branch\n{branch}\n\n## Session ID\n{sid}\n\n## Status\nin_progress\n\n\
-         ## Cost\n- Session UUID: {sid}\n- Phase: thorough-plan\n- Recorded in cost ledger: no\n- end_of_day_due: yes\n\
-         - fallback_fires: 0\n- verification_ran: no\n- verification_mismatches: 0\n",
+        "## Active task: {}\n\n## Current stage\n{}\n\n## Branch\n{branch}\n\n## Session \
+         ID\n{sid}\n\n## Status\nin_progress\n\n## Cost\n- Session UUID: {sid}\n- Phase: \
+         thorough-plan\n- Recorded in cost ledger: no\n- end_of_day_due: yes\n- fallback_fires: \
+         0\n- verification_ran: no\n- verification_mismatches: 0\n",
         record.task,
         record.token()
     )

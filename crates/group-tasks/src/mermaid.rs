@@ -68,7 +68,8 @@ pub fn draw(graph: &Graph, strategy: Strategy) -> String {
 
 /// Writes every sign that Mermaid or HTML could act on as an entity.
 fn escape(label: &str) -> String {
-    // Mermaid reads `style…:…#…;` as CSS even inside a label, so a colon is an entity too when one follows it.
+    // Mermaid reads `style…:…#…;` as CSS even inside a label, so a colon is an entity too when one
+    // follows it.
     let is_plain = |c: char| c.is_alphanumeric() || !c.is_ascii() || " .,-/'!?+=".contains(c);
     let mut colons = 0;
     let escape = |c: char| {

@@ -135,7 +135,8 @@ fn still_set_aside(source: &Source, tasks: &[usize]) -> Vec<Note> {
             State::Skipped | State::Blocked
         ) {
             let message = format!(
-                "task {} is still struck out, skipped or blocked; remove that mark from it or its parent",
+                "task {} is still struck out, skipped or blocked; remove that mark from it or \
+                 its parent",
                 source.plan.key(task)
             );
             notes.push(Note::at(source.plan.tasks[task].line, message));

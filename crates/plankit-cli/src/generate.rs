@@ -1,4 +1,5 @@
-//! `TOOL --generate man|bash|zsh|fish`: the manual and completions, from the same table as `--help`.
+//! `TOOL --generate man|bash|zsh|fish`: the manual and completions, from the same table as
+//! `--help`.
 
 use std::io;
 

@@ -1,4 +1,5 @@
-//! JSON and YAML as a tree whose nodes are slices of the text, so that one value can be edited in place.
+//! JSON and YAML as a tree whose nodes are slices of the text, so that one value can be edited in
+//! place.
 //!
 //! ```
 //! let root = plankit_data::json(r#"{"tasks": [{"id": 7, "title": "Dig"}]}"#)?;
@@ -34,8 +35,8 @@ pub enum Value<'a> {
 }
 
 impl<'a> Node<'a> {
-    /// The value of a key, whatever its letter case and whichever `_`, `-` or space parts its words.
-    /// Of two, the last counts.
+    /// The value of a key, whatever its letter case and whichever `_`, `-` or space parts its
+    /// words. Of two, the last counts.
     pub fn get(&self, key: &str) -> Option<&Self> {
         let mut members = self.members().iter();
         members

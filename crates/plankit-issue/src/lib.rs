@@ -1,7 +1,7 @@
 //! The rules of `plan-issue.sh`: what to do next about an issue, and every word that is posted.
 //!
-//! The wrapper asks for an action, carries it out with `gh` or `make`, and asks again. The thread is
-//! the only lasting state. What one call has learned lies in a temporary folder.
+//! The wrapper asks for an action, carries it out with `gh` or `make`, and asks again. The thread
+//! is the only lasting state. What one call has learned lies in a temporary folder.
 
 mod action;
 mod answer;

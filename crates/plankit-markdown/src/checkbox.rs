@@ -37,8 +37,8 @@ impl<'a> Checkbox<'a> {
         let bulleted = before
             .strip_suffix(['-', '*', '+', '–', '—'])
             .filter(|text| text.ends_with(char::is_whitespace));
-        // A remark may follow a box that has its bullet, but in "Parse - [x] markers" the box is the subject.
-        // The mark plays no part in this, or a tick could make the box vanish.
+        // A remark may follow a box that has its bullet, but in "Parse - [x] markers" the box is
+        // the subject. The mark plays no part in this, or a tick could make the box vanish.
         let takes_remark = bulleted
             .is_some_and(|title| title.ends_with("  ") || !after.starts_with(char::is_lowercase));
         let is_last = takes_remark || after.trim_matches(['*', '`']).is_empty();

@@ -44,7 +44,8 @@ impl<'a> Document<'a> {
         }
     }
 
-    /// Pairs the fences by [`Nesting`], afresh from each of the ascending line indexes in `restarts`.
+    /// Pairs the fences by [`Nesting`], afresh from each of the ascending line indexes in
+    /// `restarts`.
     ///
     /// An opener that nothing closes hides nothing.
     pub fn pair_fences(&mut self, restarts: &[usize]) {
@@ -68,7 +69,8 @@ impl<'a> Document<'a> {
         }
     }
 
-    /// Takes the indented code blocks out of the prose, if one may hold a box, and gives their lines.
+    /// Takes the indented code blocks out of the prose, if one may hold a box, and gives their
+    /// lines.
     pub fn set_samples_aside(&mut self) -> Vec<Range<usize>> {
         let mut is_indented_block = false;
         let mut pairs = self.lines.iter().zip(self.lines.iter().skip(1));
@@ -106,7 +108,8 @@ impl<'a> Document<'a> {
         self.prose().filter(|line| line.heading().is_some())
     }
 
-    /// The line indexes of the first section whose heading starts with `name`, a label in lower case.
+    /// The line indexes of the first section whose heading starts with `name`, a label in lower
+    /// case.
     pub fn section(&self, name: &str) -> Option<Range<usize>> {
         let is_named = |line: &&Line| {
             inline::starts_with_phrase(
@@ -177,7 +180,8 @@ mod tests {
 
     #[test]
     fn code_quotes_comments_and_front_matter_are_not_prose() {
-        let text = "---\nk: v\n---\na\n~~~\nb\n~~~\n> c\n\n<!--\n- d\n-->\n- e\n  ```sh\n  f\n  ```\n<!-- g -->\nh\n";
+        let text = "---\nk: v\n---\na\n~~~\nb\n~~~\n> c\n\n<!--\n- d\n-->\n- e\n  ```sh\n  f\n  \
+            ```\n<!-- g -->\nh\n";
         assert_eq!(prose(text), ["a", "e", "h"]);
     }
 

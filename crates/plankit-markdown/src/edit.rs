@@ -32,7 +32,8 @@ impl<'d, 'a> Edits<'d, 'a> {
         self.replace(&piece[piece.len()..], text);
     }
 
-    /// Replaces a run of lines, which may be empty, by the lines of `text` in the document's line ending.
+    /// Replaces a run of lines, which may be empty, by the lines of `text` in the document's line
+    /// ending.
     pub fn replace_lines(&mut self, lines: Range<usize>, text: &str) {
         let (doc, newline) = (self.doc, self.doc.newline());
         let mut new: String = text.lines().flat_map(|line| [line, newline]).collect();

@@ -41,7 +41,8 @@ impl Fence {
     }
 }
 
-/// Pairs fences like brackets: one that names a language opens, and a bare one closes the innermost.
+/// Pairs fences like brackets: one that names a language opens, and a bare one closes the
+/// innermost.
 #[derive(Debug, Default)]
 pub struct Nesting {
     open: Vec<Fence>,

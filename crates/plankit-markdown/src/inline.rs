@@ -119,7 +119,8 @@ pub fn starts_with_phrase(text: &str, phrase: &str) -> bool {
         .is_some_and(|rest| rest.is_empty() || rest.starts_with(' '))
 }
 
-/// What follows `phrase` at the start of `text`, whatever their ASCII case and whichever space is typed.
+/// What follows `phrase` at the start of `text`, whatever their ASCII case and whichever space is
+/// typed.
 pub fn after_phrase<'t>(text: &'t str, phrase: &str) -> Option<&'t str> {
     let mut rest = text.chars();
     let is_next = |c: char| {

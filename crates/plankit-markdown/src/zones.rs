@@ -1,7 +1,8 @@
 //! Which lines CommonMark takes for code, comments and underlined headings.
 //!
-//! pulldown-cmark is given a skeleton of the document: each line's indentation and block markers, with `x` for
-//! its text. That settles the same blocks, while a megabyte of `[` or `>` costs no more than any other line.
+//! pulldown-cmark is given a skeleton of the document: each line's indentation and block markers,
+//! with `x` for its text. That settles the same blocks, while a megabyte of `[` or `>` costs no
+//! more than any other line.
 
 use std::ops::Range;
 

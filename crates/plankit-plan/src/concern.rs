@@ -1,6 +1,7 @@
 //! Concerns raised while a task is done, kept under `## Outstanding concerns`.
 //!
-//! Each is one item: `- Task 3 (correctness, fix-now): text`, with `, resolved` added once it is dealt with.
+//! Each is one item: `- Task 3 (correctness, fix-now): text`, with `, resolved` added once it is
+//! dealt with.
 
 use std::ops::Range;
 
@@ -175,7 +176,8 @@ pub(crate) fn read(source: &Source) -> Vec<Concern> {
 
 impl Source<'_> {
     pub fn concerns_of(&self, task: usize) -> impl Iterator<Item = &Concern> {
-        // A repeated id's line moves with every edit above it, so its concerns hold for each task of that id.
+        // A repeated id's line moves with every edit above it, so its concerns hold for each task
+        // of that id.
         let id = &self.plan.tasks[task].id;
         self.concerns
             .iter()

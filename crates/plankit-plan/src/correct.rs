@@ -24,8 +24,9 @@ impl Correction<'_> {
 impl Graph<'_> {
     /// The claims that the edges contradict.
     ///
-    /// `[P]` only speaks of a task's neighbours, and so does a shared file: an edge to a task that has finished before
-    /// those neighbours start contradicts neither. `Independent: yes` is false with any other edge.
+    /// `[P]` only speaks of a task's neighbours, and so does a shared file: an edge to a task that
+    /// has finished before those neighbours start contradicts neither. `Independent: yes` is false
+    /// with any other edge.
     pub fn corrections(&self) -> Vec<Correction<'_>> {
         let tasks = &self.plan.tasks;
         // For each leaf, the first of the unbroken run of claims that it stands in.
@@ -66,7 +67,8 @@ pub fn fix_claims(
     all: bool,
 ) -> Result<String, Note> {
     let mut text = text.to_owned();
-    // A dependency written down outranks inferred ones, which can bring another false claim to light.
+    // A dependency written down outranks inferred ones, which can bring another false claim to
+    // light.
     loop {
         let source = Source::read(&text, dialect)?;
         // Only Markdown can claim independence.

@@ -1,4 +1,5 @@
-//! A task as the tools print it and read it back. These fields are a promise, and the model's are not.
+//! A task as the tools print it and read it back. These fields are a promise, and the model's are
+//! not.
 
 use serde::{Deserialize, Serialize};
 

@@ -1,4 +1,5 @@
-//! Plans in many formats: their tasks, the edits that tick them, and the order in which they can run.
+//! Plans in many formats: their tasks, the edits that tick them, and the order in which they can
+//! run.
 //!
 //! ```
 //! use plankit_plan::{Graph, Source};

@@ -9,8 +9,8 @@ use crate::{Graph, Source, path};
 
 #[rustfmt::skip]
 const ACCEPTANCE: &[&str] = &[
-    "done when", "expect*", "acceptance", "verif*", "success criteria", "definition of done", "ac", "预期*", "期望*",
-    "验收*", "验证*",
+    "done when", "expect*", "acceptance", "verif*", "success criteria", "definition of done", "ac",
+    "预期*", "期望*", "验收*", "验证*",
 ];
 
 /// The first four letters of a word that each of those phrases has.
@@ -125,7 +125,8 @@ fn has_tbd(text: &str) -> bool {
     }) && !Wording::of(text).has("no tbd")
 }
 
-/// Whether a clause of the line opens with one of the words. In a title, "Verify the token" is the work itself.
+/// Whether a clause of the line opens with one of the words. In a title, "Verify the token" is the
+/// work itself.
 fn states_acceptance(line: &Line, is_title: bool) -> bool {
     let text = line.text();
     let may_state = !text.is_ascii()

@@ -110,7 +110,8 @@ impl Plan {
         self
     }
 
-    /// Has each of these tasks run alone, unless it says what it waits for or that it is independent.
+    /// Has each of these tasks run alone, unless it says what it waits for or that it is
+    /// independent.
     pub(crate) fn run_in_turn(&mut self, is_chosen: impl Fn(usize) -> bool) {
         for (at, task) in self.tasks.iter_mut().enumerate() {
             if is_chosen(at) && !task.independent && task.depends_on.is_empty() {

@@ -56,7 +56,8 @@ impl Source<'_> {
         parts.join(&newline.repeat(2)) + newline
     }
 
-    /// All of the file that is no record. The details of a row or a to-do often stand below the list.
+    /// All of the file that is no record. The details of a row or a to-do often stand below the
+    /// list.
     fn around(&self, found: &Records) -> String {
         let text = found.context.clone().unwrap_or_else(|| {
             let mut next = 0;

@@ -16,18 +16,23 @@ const GLYPHS: [(State, &str); 4] = [
 #[rustfmt::skip]
 const PHRASES: &[(State, &[&str])] = &[
     (InProgress, &[
-        "in progress", "inprogress", "wip", "started", "doing", "ongoing", "partially", "partial", "mostly",
-        "in review", "review", "ready for review", "active", "进行中", "進行中",
+        "in progress", "inprogress", "wip", "started", "doing", "ongoing", "partially", "partial",
+        "mostly", "in review", "review", "ready for review", "active", "进行中", "進行中",
     ]),
     (Done, &[
         "done", "completed", "complete", "finished", "implemented", "implementation complete",
-        "fully implemented", "shipped", "merged", "resolved", "fixed", "closed", "passed", "pass", "white check mark", "heavy check mark", "已完成", "完成", "完了",
+        "fully implemented", "shipped", "merged", "resolved", "fixed", "closed", "passed", "pass",
+        "white check mark", "heavy check mark", "已完成", "完成", "完了",
     ]),
-    (Skipped, &["skipped", "cancelled", "canceled", "won t do", "wont do", "wontfix", "obsolete", "dropped", "n a"]),
+    (Skipped, &[
+        "skipped", "cancelled", "canceled", "won t do", "wont do", "wontfix", "obsolete",
+        "dropped", "n a",
+    ]),
     (Blocked, &["blocked", "deferred", "on hold", "postponed"]),
     (Open, &[
-        "pending", "todo", "to do", "not started", "not done", "not implemented", "not yet", "incomplete", "planned",
-        "open", "backlog", "queued", "waiting", "ready for dev", "ready", "failed", "待办", "未开始", "未着手",
+        "pending", "todo", "to do", "not started", "not done", "not implemented", "not yet",
+        "incomplete", "planned", "open", "backlog", "queued", "waiting", "ready for dev", "ready",
+        "failed", "待办", "未开始", "未着手",
     ]),
 ];
 /// After a word for done, these take it back.
@@ -148,7 +153,8 @@ impl<'a> Status<'a> {
         !inline::label(&self.whole[self.text.len()..]).contains(char::is_alphabetic)
     }
 
-    /// The bytes to replace, and their replacement in the same style, for the task to be done or open.
+    /// The bytes to replace, and their replacement in the same style, for the task to be done or
+    /// open.
     pub fn reworded(&self, done: bool) -> (&'a str, String) {
         let rest = &self.whole[self.text.len()..];
         let old = if done && is_hedged(rest) {
@@ -201,7 +207,8 @@ fn is_share(text: &str) -> bool {
     let parts = text
         .split_once('/')
         .or(text.strip_suffix('%').map(|part| (part, "100")));
-    parts.is_some_and(|(part, whole)| matches!((part.parse::<u8>(), whole.parse::<u8>()), (Ok(part), Ok(whole)) if part < whole))
+    let numbers = parts.and_then(|(part, whole)| part.parse::<u8>().ok().zip(whole.parse().ok()));
+    numbers.is_some_and(|(part, whole)| part < whole)
 }
 
 /// The state that the first words name, and what follows them.

@@ -71,7 +71,8 @@ pub struct Link {
     pub name: String,
     /// Where the use stands.
     pub line: usize,
-    /// The provider may itself only be using the name, so this link is the first to give way to a cycle.
+    /// The provider may itself only be using the name, so this link is the first to give way to a
+    /// cycle.
     #[serde(default)]
     pub loose: bool,
 }

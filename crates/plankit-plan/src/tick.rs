@@ -10,7 +10,8 @@ const NO_READ_BACK: &str =
     "the edited plan would not read back as intended; simplify this task's first line";
 
 impl Source<'_> {
-    /// The text with these tasks done, or open. Either way they lose the note of a `skip` or a `block`.
+    /// The text with these tasks done, or open. Either way they lose the note of a `skip` or a
+    /// `block`.
     pub fn set_done(&self, tasks: &[usize], done: bool) -> Result<String, Note> {
         self.confirmed(self.changed(tasks, done).apply(), tasks, done)
     }

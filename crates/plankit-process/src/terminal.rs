@@ -2,7 +2,8 @@
 
 use nix::unistd::{getpgrp, tcgetpgrp};
 
-/// Standard output is a terminal that can move its cursor, and this process is not a background job.
+/// Standard output is a terminal that can move its cursor, and this process is not a background
+/// job.
 pub fn owns_terminal() -> bool {
     let stdout = std::io::stdout();
     let is_background = tcgetpgrp(&stdout).is_ok_and(|foreground| foreground != getpgrp());

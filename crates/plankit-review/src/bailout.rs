@@ -15,7 +15,8 @@ fn canary(family: Family) -> &'static [&'static str] {
     }
 }
 
-/// Whether there are blocking findings, all mechanical and of a known family, and the plan's Tasks check for each.
+/// Whether there are blocking findings, all mechanical and of a known family, and the plan's Tasks
+/// check for each.
 pub fn may_bail_out(review: &Review, plan: &str) -> bool {
     let doc = Document::parse(plan);
     let lines = &doc.lines[doc.section("tasks").unwrap_or_default()];

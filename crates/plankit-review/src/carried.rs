@@ -124,7 +124,8 @@ mod tests {
     use super::*;
 
     fn open_after(second: &str) -> Vec<String> {
-        let first = "## Major\n- [MAJ-1] No hinge\n## Minor\n- [MIN-1] Paint is unnamed\n## Verdict: REVISE\n";
+        let first = "## Major\n- [MAJ-1] No hinge\n## Minor\n- [MIN-1] Paint is unnamed\n## \
+            Verdict: REVISE\n";
         let mut open = Vec::new();
         carry(&mut open, 1, first);
         carry(&mut open, 2, &format!("{second}\n## Verdict: PASS\n"));

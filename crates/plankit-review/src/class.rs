@@ -56,9 +56,9 @@ pub struct Classified {
     pub surface_source: SurfaceSource,
 }
 
-/// A fix needs no design decision when the plan says the right thing, but one of its lists, patterns,
-/// checks or pointers is incomplete or out of date. So a title is mechanical if it names one of a
-/// row's things together with one of its faults.
+/// A fix needs no design decision when the plan says the right thing, but one of its lists,
+/// patterns, checks or pointers is incomplete or out of date. So a title is mechanical if it names
+/// one of a row's things together with one of its faults.
 #[rustfmt::skip]
 const MECHANICAL: &[(Family, &[&str], &[&str])] = &[
     (
@@ -78,7 +78,10 @@ const MECHANICAL: &[(Family, &[&str], &[&str])] = &[
     ),
     (
         Family::StructuralFallback,
-        &["line number*", "line reference*", "cross reference*", "anchor*", "link", "links", "filename", "file name"],
+        &[
+            "line number*", "line reference*", "cross reference*", "anchor*", "link", "links",
+            "filename", "file name",
+        ],
         &["wrong", "incorrect", "stale", "outdated", "out of date", "broken", "missing", "off by"],
     ),
 ];
@@ -86,9 +89,10 @@ const MECHANICAL: &[(Family, &[&str], &[&str])] = &[
 /// Words of design or danger, which make a finding structural whatever else its title says.
 #[rustfmt::skip]
 const STRUCTURAL: &[&str] = &[
-    "contradict*", "design", "redesign", "architectur*", "framing", "approach", "race", "races", "deadlock", "security",
-    "auth", "authoriz*", "authentic*", "permission*", "corrupt*", "data loss", "concurren*", "lock", "locking", "transaction*",
-    "rollback plan", "strategy", "invariant", "index", "pagination", "error handling", "validation",
+    "contradict*", "design", "redesign", "architectur*", "framing", "approach", "race", "races",
+    "deadlock", "security", "auth", "authoriz*", "authentic*", "permission*", "corrupt*",
+    "data loss", "concurren*", "lock", "locking", "transaction*", "rollback plan", "strategy",
+    "invariant", "index", "pagination", "error handling", "validation",
 ];
 
 /// Words that suggest a family, though not an easy fix.

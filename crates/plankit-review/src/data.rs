@@ -84,7 +84,8 @@ fn parse<'a>(doc: &Document<'a>) -> Result<Option<Node<'a>>, Note> {
     Ok(root.filter(|root| !root.members().is_empty()))
 }
 
-/// Whether each line at the margin is a key in lower case, an item or a comment that could be no section.
+/// Whether each line at the margin is a key in lower case, an item or a comment that could be no
+/// section.
 fn looks_like_yaml(lines: &[Line]) -> bool {
     let mut outermost = lines
         .iter()

@@ -13,7 +13,8 @@ pub(crate) fn is_hedged(rest: &str) -> bool {
 pub(crate) fn is_questioned(rest: &str) -> bool {
     let rest = undecorated(rest);
     let label = inline::label(rest);
-    // An arrow leads to another answer, unless it points to a file as in BMAD's `PASS → gates/1.yml`.
+    // An arrow leads to another answer, unless it points to a file as in BMAD's
+    // `PASS → gates/1.yml`.
     let after_arrow = rest.strip_prefix('→').or(rest.strip_prefix("->"));
     let target = after_arrow.map(|target| target.split_whitespace().next().unwrap_or_default());
     rest.starts_with('?')

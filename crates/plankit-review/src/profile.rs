@@ -154,7 +154,8 @@ impl fmt::Display for Gates {
         } = self;
         write!(
             f,
-            "Gates: {plan} on the plan, {post_implement} after implementing, {pre_merge} before merging."
+            "Gates: {plan} on the plan, {post_implement} after implementing, {pre_merge} before \
+             merging."
         )
     }
 }

@@ -8,7 +8,8 @@ use crate::class::SurfaceSource;
 use crate::similar::Gist;
 use crate::{Class, Family, Finding, Review, review};
 
-/// Each word of a title leads to at most this many earlier findings, which keeps huge reviews linear.
+/// Each word of a title leads to at most this many earlier findings, which keeps huge reviews
+/// linear.
 const CANDIDATES_A_WORD: usize = 16;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use plankit_markdown::{Document, Line, Note, Zone, inline};
 use serde::Serialize;
 
-use crate::doubts::{self, Audit, Doubt};
+use crate::doubts::{self, Doubt};
 use crate::sections::{self, Placed};
 use crate::verdict::statement::{self, Statement};
 use crate::{Class, Family, Finding, Severity, Verdict, Words, data, finding, last_round, verdict};
@@ -104,13 +104,8 @@ impl Review {
         let counts = Counts::of(&findings);
         warnings.extend(mismatch(verdict, counts).map(Note::new));
         if verdict == Some(Verdict::Pass) && counts.blocking() == 0 {
-            let mut found = Audit {
-                lines: &placed,
-                drafts: &drafts,
-                words,
-            }
-            .doubts();
-            found.extend(verdict::dissents(&statements).chain(doubts::outside_prose(lines, words)));
+            let mut found = doubts::find(lines, &placed, &drafts, words);
+            found.extend(verdict::dissents(&statements));
             warnings.extend(doubt_notes(doc, found));
         }
         Ok(Self {

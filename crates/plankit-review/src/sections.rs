@@ -122,7 +122,8 @@ impl Placer<'_> {
         };
         let role = match (own, last) {
             (Some(own), _) => self.within(outer, own, line),
-            // `### MAJ-1: …` right under `### Major` belongs to it, though the levels say otherwise.
+            // `### MAJ-1: …` right under `### Major` belongs to it, though the levels say
+            // otherwise.
             (None, Some((closed, role)))
                 if closed >= level
                     && level < LABEL
@@ -191,7 +192,8 @@ impl Placer<'_> {
         }
     }
 
-    /// The role of the section that a heading opens, unless it is a finding or says nothing of its contents.
+    /// The role of the section that a heading opens, unless it is a finding or says nothing of its
+    /// contents.
     fn heading_role(&self, text: &str, outer: Role) -> Option<Role> {
         let text = inline::prefix(text, 200);
         let said = self.words.scan(text);
@@ -264,7 +266,7 @@ impl Placer<'_> {
                         | Meaning::Round
                 )
             });
-            status::is_state(hit) || next.is_some()
+            status::is_state(hit, self.words) || next.is_some()
         });
         is_about_findings && status::calls_resolved(text, self.words)
     }
@@ -300,7 +302,8 @@ impl Placer<'_> {
 
     /// The severity that a heading gives its section, and whether a gloss follows it.
     ///
-    /// "Major — should fix" and "Major: 2" head a section, where "MAJOR — no retry limit" is a finding.
+    /// "Major — should fix" and "Major: 2" head a section, where "MAJOR — no retry limit" is a
+    /// finding.
     fn severity_heading(&self, text: &str) -> Option<(Severity, bool)> {
         let outside = text.split('(').next().unwrap_or(text);
         let separator = [" — ", " – ", " -- ", " - ", ": "]
@@ -331,7 +334,8 @@ impl Placer<'_> {
         if is_part(&name, self.words) || name.ends_with("references") {
             return None;
         }
-        // `**Major 1:**` and `Major: 2` have a number of their own, while `**Major (2)**` only counts its list.
+        // `**Major 1:**` and `Major: 2` have a number of their own, while `**Major (2)**` only
+        // counts its list.
         let has_no_value = line.field().is_none_or(|field| field.value.is_empty());
         let has_number =
             !text.contains('(') && inline::words(text).any(|word| word.parse::<u32>().is_ok());

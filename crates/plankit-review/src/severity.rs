@@ -30,7 +30,8 @@ impl Severity {
             .then_some(severity)
     }
 
-    /// The severity of a section called, for instance, `Major issues (should fix)`. Of two, the graver.
+    /// The severity of a section called, for instance, `Major issues (should fix)`. Of two, the
+    /// graver.
     pub(crate) fn of_section(name: &str, words: &Words) -> Option<Self> {
         let label = inline::label(name);
         if let Some(severity) = Self::of_label(&label, words) {

@@ -6,9 +6,10 @@ use plankit_markdown::inline;
 
 #[rustfmt::skip]
 const EMPTY: &[&str] = &[
-    "a", "an", "the", "is", "are", "was", "be", "been", "it", "its", "of", "in", "on", "to", "for", "with", "and", "or", "but",
-    "no", "not", "does", "do", "has", "have", "that", "this", "at", "by", "as", "from", "when", "there", "still", "again", "never",
-    "missing", "lacks", "without", "plan", "task", "s", "t", "any", "will", "can", "should", "new", "remains", "md",
+    "a", "an", "the", "is", "are", "was", "be", "been", "it", "its", "of", "in", "on", "to", "for",
+    "with", "and", "or", "but", "no", "not", "does", "do", "has", "have", "that", "this", "at",
+    "by", "as", "from", "when", "there", "still", "again", "never", "missing", "lacks", "without",
+    "plan", "task", "s", "t", "any", "will", "can", "should", "new", "remains", "md",
 ];
 
 /// The words of a text that carry its meaning, cut to their stems.

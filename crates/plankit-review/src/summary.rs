@@ -84,8 +84,9 @@ impl Summary {
             NAMED.max(last.map_or(0, |review| review.counts.blocking())),
         );
         let text = format!(
-            "## Convergence Summary\n- **Task profile:** {profile:?}\n- **Rounds:** {rounds}\n- **Final verdict:** {outcome}\n\
-             - **Key revisions:** {revisions}\n- **Remaining concerns:** {concerns}\n"
+            "## Convergence Summary\n- **Task profile:** {profile:?}\n- **Rounds:** {rounds}\n- \
+             **Final verdict:** {outcome}\n- **Key revisions:** {revisions}\n- **Remaining \
+             concerns:** {concerns}\n"
         );
         Self {
             profile,
@@ -95,7 +96,8 @@ impl Summary {
         }
     }
 
-    /// The plan with this summary in place of any earlier one, or after the front matter, title and `## For human`.
+    /// The plan with this summary in place of any earlier one, or after the front matter, title and
+    /// `## For human`.
     pub fn written_into(&self, plan: &str) -> String {
         let doc = Document::parse(plan);
         let place = own_lines(&doc).unwrap_or_else(|| {
@@ -155,7 +157,8 @@ fn opening_end(doc: &Document) -> usize {
         .iter()
         .find(is_body)
         .map_or(doc.lines.len(), Line::index);
-    // A part ends at any heading, or at a box: the plan's first task must not fall under the summary's own list.
+    // A part ends at any heading, or at a box: the plan's first task must not fall under the
+    // summary's own list.
     let end_of = |start: usize, level: u8| {
         let ends = |line: &&Line| {
             let is_deeper_task =

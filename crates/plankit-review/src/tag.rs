@@ -11,7 +11,8 @@ const LONGEST_ID: usize = 24;
 pub(crate) struct Tag<'a> {
     pub id: Option<&'a str>,
     pub severity: Option<Severity>,
-    /// It can only be a severity, as `MAJ-1`, `MAJOR:` and `[High]` can. `M1` could as well be a milestone.
+    /// It can only be a severity, as `MAJ-1`, `MAJOR:` and `[High]` can. `M1` could as well be a
+    /// milestone.
     pub is_plain: bool,
     pub rest: &'a str,
 }
@@ -24,7 +25,8 @@ impl<'a> Tag<'a> {
         let Some(first) = Self::single(text, words) else {
             return Self::after_other_label(text, words);
         };
-        // `[MAJOR] M1: …` and `F1 (critical): …` say it in two parts, and the word outranks the letter.
+        // `[MAJOR] M1: …` and `F1 (critical): …` say it in two parts, and the word outranks the
+        // letter.
         let second = Self::single(first.rest, words)
             .filter(|second| second.id.is_some() != first.id.is_some());
         Some(match second {
@@ -53,7 +55,8 @@ impl<'a> Tag<'a> {
         self.severity.is_some_and(Severity::is_blocking)
     }
 
-    /// `[Security][High] …` or `SEC-2 (critical): …`, whose first part says nothing of its severity.
+    /// `[Security][High] …` or `SEC-2 (critical): …`, whose first part says nothing of its
+    /// severity.
     fn after_other_label(text: &'a str, words: &Words) -> Option<Self> {
         let start = inline::undecorated(text);
         let (label, rest) = start.split_at(inline::prefix(start, LONGEST_ID).find([' ', ']'])?);
@@ -82,7 +85,8 @@ impl<'a> Tag<'a> {
         Self::word(rest, is_bracketed, words).or_else(|| Self::id(rest, is_named, words))
     }
 
-    /// `MAJOR:`, `[major]`, `Major issue 2:` and `MAJOR 1.` are tags; "Major rework is needed" is a sentence.
+    /// `MAJOR:`, `[major]`, `Major issue 2:` and `MAJOR 1.` are tags; "Major rework is needed" is a
+    /// sentence.
     fn word(text: &'a str, is_bracketed: bool, words: &Words) -> Option<Self> {
         let (severity, hit) = words.level(text).filter(|(_, hit)| hit.before.is_empty())?;
         let after_noun = [" issue", " finding", " severity", " priority"]
@@ -109,7 +113,8 @@ impl<'a> Tag<'a> {
         })
     }
 
-    /// `MAJ-1`, `C2`, `P1-3` or `MAJ-A`. `is_named` says that a word such as "Issue" stood before it.
+    /// `MAJ-1`, `C2`, `P1-3` or `MAJ-A`. `is_named` says that a word such as "Issue" stood before
+    /// it.
     pub fn id(text: &'a str, is_named: bool, words: &Words) -> Option<Self> {
         let head = inline::prefix(text, LONGEST_ID + 1);
         let end = head.find(|c: char| !c.is_ascii_alphanumeric() && !"-_.".contains(c));

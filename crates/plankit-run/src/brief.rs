@@ -93,8 +93,9 @@ fn this_run(settings: &Settings, task: &str) -> String {
     }
     if settings.trees.is_some() {
         lines.push(
-            "- Your current folder is a git worktree of your own. Work only there, whatever paths the \
-             plan gives. Skip any step that commits: what you leave is committed for you."
+            "- Your current folder is a git worktree of your own. Work only there, whatever \
+             paths the plan gives. Skip any step that commits: what you leave is committed for \
+             you."
                 .to_owned(),
         );
     } else if settings.jobs > 1 || settings.run.is_none() {
@@ -135,7 +136,10 @@ fn review_findings(settings: &Settings) -> Option<String> {
         .map(|finding| format!("- {finding}\n"))
         .collect();
     (!items.is_empty()).then(|| {
-        format!("# Open findings on the plan\n\nIts critics raised these. Deal with any that touch your task.\n\n{items}")
+        format!(
+            "# Open findings on the plan\n\nIts critics raised these. Deal with any that \
+            touch your task.\n\n{items}"
+        )
     })
 }
 

@@ -71,7 +71,8 @@ fn colliding_commits(settings: &Settings, source: &Source) -> Option<Note> {
     Some(Note::at(
         source.plan.tasks[task].line,
         format!(
-            "task {} commits, and tasks that share a folder commit each other's work; use --worktrees",
+            "task {} commits, and tasks that share a folder commit each other's work; use \
+             --worktrees",
             source.plan.key(task)
         ),
     ))

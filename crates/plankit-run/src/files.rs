@@ -41,8 +41,8 @@ impl RunFiles {
         self.folder.join(format!("agent-{serial}.lock"))
     }
 
-    /// While this exists, the attempt's agent may start. Without it, an agent that was slow to start
-    /// could run after its attempt was closed, when its ticks would pass for a person's.
+    /// While this exists, the attempt's agent may start. Without it, an agent that was slow to
+    /// start could run after its attempt was closed, when its ticks would pass for a person's.
     pub fn permit(&self, attempt: usize) -> PathBuf {
         self.folder.join(format!("attempt-{attempt}.permit"))
     }

@@ -1,4 +1,5 @@
-//! Sending an attempt's agent to another machine. `bin/on-host.sh` carries the files there and back.
+//! Sending an attempt's agent to another machine. `bin/on-host.sh` carries the files there and
+//! back.
 
 use std::path::{Path, PathBuf};
 

@@ -66,7 +66,8 @@ fn is_verification_due(desk: &Desk) -> Result<bool> {
     Ok(phases::is_due(desk, &Board::of(desk, &source.plan)?))
 }
 
-/// Whether another pass can help. If the run waits for a limit, this ends the stop and sets a pause.
+/// Whether another pass can help. If the run waits for a limit, this ends the stop and sets a
+/// pause.
 fn may_go_on(desk: &mut Desk, pass: &mut Pass) -> bool {
     let attempts = desk.record.attempts_of(desk.run_id()).count();
     let settings = desk.settings;

@@ -44,7 +44,8 @@ fn has_live_agent(desk: &Desk, run: &str) -> bool {
     open.any(|attempt| FileLock::is_held(&desk.files.agent_lock(attempt.serial)))
 }
 
-/// Stops the agents of the chosen open attempts, and records them as interrupted. Gives their tasks.
+/// Stops the agents of the chosen open attempts, and records them as interrupted. Gives their
+/// tasks.
 ///
 /// An attempt whose agent cannot be stopped, such as another user's, stays open and keeps its task.
 pub(crate) fn close(desk: &mut Desk, is_meant: impl Fn(&Attempt) -> bool) -> Result<Vec<String>> {

@@ -96,11 +96,11 @@ pub(crate) fn make_ready<'w>(
         .collect();
     let conflicts = (!conflicts.is_empty()).then(|| {
         format!(
-            "# Conflicts to resolve\n\nOther work has landed since your last attempt, and it conflicts \
-             with yours in {}. Between conflict markers, what has landed comes first and your work \
-             second. Keep the intent of both, and remove every marker. Where one side deleted a file \
-             or it is binary there are no markers, so write, delete or touch it to settle that. \
-             No git command is needed.\n",
+            "# Conflicts to resolve\n\nOther work has landed since your last attempt, and it \
+             conflicts with yours in {}. Between conflict markers, what has landed comes first \
+             and your work second. Keep the intent of both, and remove every marker. Where one \
+             side deleted a file or it is binary there are no markers, so write, delete or touch \
+             it to settle that. No git command is needed.\n",
             brief_list(&conflicts)
         )
     });
@@ -195,7 +195,10 @@ pub(crate) fn sweep(desk: &Desk) -> Result<Vec<String>> {
             kept.push(format!("Task {id} has not landed; its tree is {path}"));
         } else if tree.holds_work()? {
             let name = tree.name();
-            kept.push(format!("Task {id} left work in {path} that never landed; `task-tree drop --force {name}` removes it"));
+            kept.push(format!(
+                "Task {id} left work in {path} that never landed; `task-tree drop \
+                --force {name}` removes it"
+            ));
         } else {
             tree.remove()?;
         }

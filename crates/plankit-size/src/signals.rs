@@ -24,14 +24,16 @@ const fn signal(
     }
 }
 
-/// Changes that alter no behaviour, whatever they are about: "auth" in a typo fix is not an auth change.
+/// Changes that alter no behaviour, whatever they are about: "auth" in a typo fix is not an auth
+/// change.
 #[rustfmt::skip]
 pub const HARMLESS: &[&str] = &[
-    "typo*", "grammar", "spelling", "misspel*", "wording", "readme", "doc", "docs", "documentation", "docstring*",
-    "changelog", "code comment*", "translation*", "whitespace",
+    "typo*", "grammar", "spelling", "misspel*", "wording", "readme", "doc", "docs",
+    "documentation", "docstring*", "changelog", "code comment*", "translation*", "whitespace",
 ];
 
-/// Words that make a fix one spot in the code, so that the name of its file or module is no risk in itself.
+/// Words that make a fix one spot in the code, so that the name of its file or module is no risk in
+/// itself.
 pub const PINPOINT: &[&str] = &[
     "null check",
     "nil check",
@@ -48,8 +50,9 @@ pub const TEXT: &[Signal] = &[
     signal(Large, "changes the data model", &["schema", "data model", "database", "db", "postgres*", "mysql", "sqlite"], &[]),
     signal(Large, "changes the data model", &["model", "models", "column*", "foreign key"], &["add*", "remov*", "renam*", "drop*", "creat*"]),
     signal(Large, "affects authentication or authorization", &[
-        "auth", "authn", "authz", "authenticat*", "authoriz*", "authoris*", "oauth*", "oidc", "saml", "sso", "jwt", "csrf", "rbac",
-        "permission*", "access control", "2fa", "mfa", "two factor", "password hash*", "encrypt*", "login flow",
+        "auth", "authn", "authz", "authenticat*", "authoriz*", "authoris*", "oauth*", "oidc",
+        "saml", "sso", "jwt", "csrf", "rbac", "permission*", "access control", "2fa", "mfa",
+        "two factor", "password hash*", "encrypt*", "login flow",
     ], &[]),
     signal(Large, "affects authentication or authorization", &["login", "session*", "password*"], &["cookie*", "token*", "flow", "reset", "stor*"]),
     signal(Large, "changes a payment flow", &["refund*", "chargeback*", "payout*", "billing"], &[]),

@@ -32,7 +32,8 @@ pub fn judge(description: &str, files: Option<&Files>) -> (Profile, Vec<String>)
     (size, reasons)
 }
 
-/// Files are the better evidence, so the text only says whether a risky area is changed or merely mentioned.
+/// Files are the better evidence, so the text only says whether a risky area is changed or merely
+/// mentioned.
 fn with_files(files: &Files, text: Vec<Evidence>) -> Vec<Evidence> {
     let &Files {
         total,

@@ -76,7 +76,8 @@ fn without_harmless(sentence: &str, evidence: &mut Vec<Evidence>) -> String {
     kept.join(" ")
 }
 
-/// The word must be the thing that is changed, as in "update the auth docs" and not "a docs search".
+/// The word must be the thing that is changed, as in "update the auth docs" and not "a docs
+/// search".
 fn harmless_word(clause: &str) -> Option<String> {
     let label = clause.split([':', '(']).next().unwrap_or(clause);
     let is_fix = Wording::of(clause).has("fix*");

@@ -1,4 +1,5 @@
-//! `PLAN.claims`, which says who is working on which task. It is written under the same lock as the plan.
+//! `PLAN.claims`, which says who is working on which task. It is written under the same lock as the
+//! plan.
 
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -72,7 +73,8 @@ pub fn with_begun(path: &Path, plan: &Plan) -> Result<Claims> {
     Ok(claims)
 }
 
-/// As [`with_begun`], for a reader: a piped plan has no claims, and an unreadable file is only a warning.
+/// As [`with_begun`], for a reader: a piped plan has no claims, and an unreadable file is only a
+/// warning.
 pub fn shown(path: Option<&Path>, plan: &Plan, warnings: &mut Vec<Note>) -> Claims {
     let claims = path
         .filter(|path| path.is_file())

@@ -1,6 +1,7 @@
 //! Stored state that more than one tool reads, turned into the types that the policies use.
 //!
-//! `plankit-plan` and `plankit-review` touch no file, and `plankit-store` knows no policy; this crate joins them.
+//! `plankit-plan` and `plankit-review` touch no file, and `plankit-store` knows no policy; this
+//! crate joins them.
 //!
 //! ```
 //! use plankit_review::{Decision, Profile};

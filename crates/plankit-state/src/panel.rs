@@ -78,7 +78,8 @@ fn lenses(names: &[String], briefs: &BTreeMap<String, String>) -> Result<Lenses,
         if !Lenses::BUILT_IN.contains(&&**name) && !briefs.contains_key(name) {
             let known = Lenses::BUILT_IN.join(", ");
             return Err(format!(
-                "the lens {name} has no brief; write one under [panel.briefs], or choose from {known}"
+                "the lens {name} has no brief; write one under [panel.briefs], or choose from \
+                 {known}"
             ));
         }
     }

@@ -28,7 +28,8 @@ impl Error {
         Self::Input(note.in_file(file).message)
     }
 
-    /// A failure to `action` something at `path`. A path that names nothing usable is the caller's mistake.
+    /// A failure to `action` something at `path`. A path that names nothing usable is the caller's
+    /// mistake.
     pub fn io(path: &Path, action: &str, error: &io::Error) -> Self {
         let message =
             |remedy: &str| format!("{}: cannot {action}: {error}{remedy}", path.display());

@@ -9,7 +9,8 @@ use std::time::{Duration, Instant};
 
 use crate::{Error, Result, Text, resolve};
 
-/// One name serves, since only the lock's holder writes; the next holder sweeps up after a killed one.
+/// One name serves, since only the lock's holder writes; the next holder sweeps up after a killed
+/// one.
 const TEMPORARY: &str = ".plankit-tmp";
 
 pub fn create_folder(path: &Path) -> Result<()> {
@@ -18,8 +19,8 @@ pub fn create_folder(path: &Path) -> Result<()> {
 
 /// A folder that no other plankit process is writing in.
 ///
-/// The lock is on the folder because a lock on a file does not survive the rename that replaces it. The kernel
-/// drops it when the process ends, however that happens.
+/// The lock is on the folder because a lock on a file does not survive the rename that replaces it.
+/// The kernel drops it when the process ends, however that happens.
 #[derive(Debug)]
 pub struct Folder {
     path: PathBuf,
@@ -41,7 +42,8 @@ impl Folder {
             }
             if started.elapsed() >= Duration::from_secs(seconds) {
                 return Err(Error::Environment(format!(
-                    "{}: another process has held this folder's lock for {seconds} s; nothing was written, so try again",
+                    "{}: another process has held this folder's lock for {seconds} s; nothing \
+                     was written, so try again",
                     path.display()
                 )));
             }
@@ -109,7 +111,8 @@ impl Folder {
     }
 }
 
-/// A file whose folder is locked. Reading through it comes after the lock, or two edits would lose one.
+/// A file whose folder is locked. Reading through it comes after the lock, or two edits would lose
+/// one.
 #[derive(Debug)]
 pub struct Locked {
     pub folder: Folder,

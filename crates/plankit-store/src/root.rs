@@ -40,8 +40,8 @@ fn follow(path: &Path, links_left: &mut u8) -> Option<PathBuf> {
     Some(real)
 }
 
-/// `explicit`; else `$QUOIN_ARTIFACT_ROOT`; else the first root found walking up from `start`; else the
-/// folder of plankit.toml; else `start`.
+/// `explicit`; else `$QUOIN_ARTIFACT_ROOT`; else the first root found walking up from `start`; else
+/// the folder of plankit.toml; else `start`.
 pub fn project_root(
     explicit: Option<&Path>,
     start: &Path,

@@ -49,7 +49,8 @@ impl Text {
         let (content, encoding, malformed) = encoding_rs::UTF_8.decode(&bytes);
         if content.contains('\0') {
             return refuse(
-                "holds NUL bytes, so it is binary, or UTF-16 with no byte order mark; save it as UTF-8",
+                "holds NUL bytes, so it is binary, or UTF-16 with no byte order mark; save it as \
+                 UTF-8",
             );
         }
         if content.len() > MOST_LINES

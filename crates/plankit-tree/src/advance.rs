@@ -153,7 +153,8 @@ impl Move {
         Ok(all.partition(|path| Some(path) != self.spared.as_ref()))
     }
 
-    /// Updates each file that is still the old one, or was cut off. One that was edited since stays.
+    /// Updates each file that is still the old one, or was cut off. One that was edited since
+    /// stays.
     fn bring_files_after(&self, index: &Index) -> Result<()> {
         let (changed, spared) = self.files(&index.git)?;
         index.reset(&self.from, &changed)?;

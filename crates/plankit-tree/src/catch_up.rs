@@ -32,7 +32,8 @@ impl Tree<'_> {
         Ok(conflicts)
     }
 
-    /// Catches up for a landing. If the work cannot land, this changes nothing and gives the reason.
+    /// Catches up for a landing. If the work cannot land, this changes nothing and gives the
+    /// reason.
     pub fn bring_up(&mut self, work: &Work, tip: &str) -> Result<Option<Refusal>> {
         if work.refusal.is_some() {
             return Ok(work.refusal.clone());

@@ -37,7 +37,10 @@ impl Checkout {
     /// The checkout that holds this folder.
     pub fn find(folder: &Path) -> Result<Self> {
         let git = Git::find(folder).ok_or_else(|| {
-            Error::input("worktrees need a git repository, and this folder is in none; run `git init` and commit")
+            Error::input(
+                "worktrees need a git repository, and this folder is in none; run `git \
+                init` and commit",
+            )
         })?;
         let folders = git.run(&["rev-parse", "--git-dir", "--git-common-dir"])?;
         let (own, common) = folders.split_once('\n').unwrap_or((&folders, &folders));

@@ -1,4 +1,5 @@
-//! The commit that is verified. It is taken back unless it lands, so a broken try leaves no history.
+//! The commit that is verified. It is taken back unless it lands, so a broken try leaves no
+//! history.
 
 use std::path::Path;
 

@@ -138,7 +138,8 @@ impl Tree<'_> {
         Ok(self.git.run(&count)? != all)
     }
 
-    /// Those of these files that lie in the tree and are ignored, so that they would be lost with it.
+    /// Those of these files that lie in the tree and are ignored, so that they would be lost with
+    /// it.
     pub fn ignored_among(&self, files: &[PathBuf]) -> Result<Vec<PathBuf>> {
         let mut ignored = Vec::new();
         for file in files {

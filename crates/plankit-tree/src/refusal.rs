@@ -52,11 +52,13 @@ impl fmt::Display for Refusal {
             ),
             Self::OtherBranch => write!(
                 f,
-                "its tree holds commits of another of your branches; take them out, or drop the tree"
+                "its tree holds commits of another of your branches; take them out, or drop the \
+                 tree"
             ),
             Self::Ignored(files) => write!(
                 f,
-                "git ignores {}, so that cannot land; change .gitignore, or run the task with --in-place",
+                "git ignores {}, so that cannot land; change .gitignore, or run the task with \
+                 --in-place",
                 list(files)
             ),
             Self::Commit(_) => write!(f, "git or one of its hooks refused the commit"),

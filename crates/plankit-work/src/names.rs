@@ -38,8 +38,8 @@ pub(crate) fn is_literal(name: &str) -> bool {
     !name.contains(['*', '?', '<', '{'])
 }
 
-/// The name with each `<placeholder>` or `{placeholder}` as a `*`. Square brackets stay as they are,
-/// since they are a part of a route's file name in several frameworks.
+/// The name with each `<placeholder>` or `{placeholder}` as a `*`. Square brackets stay as they
+/// are, since they are a part of a route's file name in several frameworks.
 fn as_glob(name: &str) -> String {
     let (mut glob, mut depth) = (String::new(), 0usize);
     for c in name.chars() {

@@ -123,7 +123,8 @@ impl Args {
         match config.choose(self.role, self.agent.as_deref())? {
             Some(choice) => Ok((choice.agent, choice.model)),
             None => Err(Error::input(
-                "no agent is given; pass --agent claude or -- COMMAND, or set agent in plankit.toml",
+                "no agent is given; pass --agent claude or -- COMMAND, or set agent in \
+                 plankit.toml",
             )),
         }
     }

@@ -41,7 +41,8 @@ pub fn call(job: &Job) -> Result<Report, Trouble> {
         let lock = FileLock::wait_shared(path, &signals);
         locks.extend(lock.map_err(|error| cannot("lock", path, &error))?);
     }
-    // Whoever calls the job off removes the permit and then tries the lock, so one of the two sees the other.
+    // Whoever calls the job off removes the permit and then tries the lock, so one of the two sees
+    // the other.
     called_off(job).map_or_else(|| supervise(job, &signals), Ok)
 }
 

@@ -16,8 +16,8 @@ pub struct Script {
 }
 
 impl Script {
-    /// A flag's command is for the current folder, and the file's is for the file's folder. An empty
-    /// flag means none.
+    /// A flag's command is for the current folder, and the file's is for the file's folder. An
+    /// empty flag means none.
     pub fn chosen(flag: Option<&str>, in_file: Option<&str>, config: &Config) -> Option<Self> {
         let (command, folder) = match flag {
             Some(command) => (command, Path::new(".")),

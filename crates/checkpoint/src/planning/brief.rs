@@ -14,8 +14,8 @@ use crate::args::Choice;
 const PLANNER: &str = include_str!("../../../../skills/thorough-plan/references/planner.md");
 const CRITIC: &str = include_str!("../../../../skills/thorough-plan/references/critic.md");
 const REVISER: &str = include_str!("../../../../skills/thorough-plan/references/reviser.md");
-const CANARY: &str = "One kind of fault keeps coming back. Besides mending it, add a canary: a task \
-                      whose check fails for as long as any fault of that kind remains.";
+const CANARY: &str = "One kind of fault keeps coming back. Besides mending it, add a canary: a \
+    task whose check fails for as long as any fault of that kind remains.";
 
 pub fn write(session: &Session, attempt: &Attempt) -> Result<String> {
     let phase = attempt.phase();
@@ -40,8 +40,8 @@ pub fn write(session: &Session, attempt: &Attempt) -> Result<String> {
         brief += &section("Minor findings that are still open", "", &minor);
         brief += &checks(session)?;
     }
-    let lead = "A first review of this round was inconsistent. Judge these points yourself, and write \
-                a review whose verdict agrees with its findings.";
+    let lead = "A first review of this round was inconsistent. Judge these points yourself, and \
+        write a review whose verdict agrees with its findings.";
     brief += &section("Doubts", lead, &attempt.doubts);
     Ok(format!(
         "{brief}\n## Request\n\n{}\n",

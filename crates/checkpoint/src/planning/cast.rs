@@ -65,7 +65,8 @@ impl Cast {
             let program = agent.program();
             if which::which(program).is_err() {
                 return Err(Error::input(format!(
-                    "the agent {program} is not a command; install it, or check its name and your PATH"
+                    "the agent {program} is not a command; install it, or check its name and \
+                     your PATH"
                 )));
             }
         }

@@ -49,7 +49,8 @@ pub fn finalize(session: &mut Session, round: u32) -> Result<Option<String>> {
             .map(|note| note.in_file(path.display())),
     );
     if must_ask {
-        let remedy = "the plan fails the smoke gate; mend it and run this again, or run it with --continue or --accept";
+        let remedy = "the plan fails the smoke gate; mend it and run this again, or run it with \
+            --continue or --accept";
         session.warnings.push(Note::new(remedy));
         return Ok(None);
     }

@@ -263,7 +263,8 @@ impl Starter<'_> {
                 == resolve(&session.run.plan()).ok();
             if is_another_plan && !is_own_plan {
                 return Err(Error::input(format!(
-                    "{task} has a run under way on another plan; leave --from out to resume it, or add --fresh"
+                    "{task} has a run under way on another plan; leave --from out to resume it, \
+                     or add --fresh"
                 )));
             }
             started.message = self.resume(session)?;
@@ -277,13 +278,22 @@ impl Starter<'_> {
                     "{task} is final, so nothing would act on that; to reopen it, add --from {plan}"
                 )));
             }
-            (started.state, started.message) = match self.request.stage.is_some() && session.run.stage.is_none() {
-                true => (State::Unconfirmed, "The stage was not found, and the task's own plan is final; give the stage's number.".to_owned()),
-                false => (State::Final, format!(
-                    "The plan {plan} is final already, with the verdict in its summary. To reopen it, \
-                     give its path to --from; --fresh would plan it again."
-                )),
-            };
+            (started.state, started.message) =
+                match self.request.stage.is_some() && session.run.stage.is_none() {
+                    true => (
+                        State::Unconfirmed,
+                        "The stage was not found, and the task's own plan \
+                    is final; give the stage's number."
+                            .to_owned(),
+                    ),
+                    false => (
+                        State::Final,
+                        format!(
+                            "The plan {plan} is final already, with the verdict in its summary. To \
+                     reopen it, give its path to --from; --fresh would plan it again."
+                        ),
+                    ),
+                };
         } else if let Some(answer) = answer {
             let word = format!("{answer:?}").to_lowercase();
             return Err(Error::input(format!(
@@ -303,8 +313,8 @@ impl Starter<'_> {
         match is_suggested && !earlier.is_empty() && *earlier != self.request.description {
             false => Ok(()),
             true => Err(Error::input(format!(
-                "{task} is the name of another request ({earlier}); give this one a name with --task, \
-                 or go on with --task {task}"
+                "{task} is the name of another request ({earlier}); give this one a name with \
+                 --task, or go on with --task {task}"
             ))),
         }
     }
@@ -314,7 +324,8 @@ impl Starter<'_> {
         let asked = self.request.tag.map(|tag| self.with_critic(tag));
         if let Some(asked) = asked.filter(|asked| *asked != profile) {
             return Err(Error::input(format!(
-                "{task} was started as {profile}; use that tag to resume it, or --fresh to plan it as {asked}"
+                "{task} was started as {profile}; use that tag to resume it, or --fresh to plan \
+                 it as {asked}"
             )));
         }
         if session.journal.request.is_empty() {

@@ -53,7 +53,8 @@ pub fn note(session: &mut Session) -> Result<()> {
             super::cast::role(attempt.phase()).name(),
         );
         let message = format!(
-            "{files} changed while the {role} ran, though it should write only its own file; check that"
+            "{files} changed while the {role} ran, though it should write only its own file; \
+             check that"
         );
         session.warnings.push(plankit_cli::Note::new(message));
     }

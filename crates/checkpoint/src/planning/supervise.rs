@@ -1,4 +1,5 @@
-//! `thorough-plan.sh` becomes this process, which holds the run's lock and stops all that is under it.
+//! `thorough-plan.sh` becomes this process, which holds the run's lock and stops all that is under
+//! it.
 
 use std::io::{self, Write};
 use std::path::Path;

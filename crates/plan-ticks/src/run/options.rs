@@ -187,8 +187,8 @@ impl Options {
     }
 }
 
-/// The flag's command runs in the current folder, and the file's in the file's folder. An empty flag
-/// turns the verification off.
+/// The flag's command runs in the current folder, and the file's in the file's folder. An empty
+/// flag turns the verification off.
 pub fn set_verification(settings: &mut Settings, flag: Option<&str>, config: &Config) {
     let here = settings.folder.clone();
     let root = config.folder();

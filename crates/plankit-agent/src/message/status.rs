@@ -1,7 +1,7 @@
 //! Finding the lines that state a status.
 //!
-//! A status opens its line or its sentence, perhaps after a label, and a separator or the line's end
-//! follows it. So "the BLOCKED queue" and "test_login: BLOCKED" state none.
+//! A status opens its line or its sentence, perhaps after a label, and a separator or the line's
+//! end follows it. So "the BLOCKED queue" and "test_login: BLOCKED" state none.
 
 use std::collections::BTreeSet;
 

@@ -1,4 +1,5 @@
-//! Cursor: the items of `todos:` in the front matter, each with a `status` and perhaps `dependencies`.
+//! Cursor: the items of `todos:` in the front matter, each with a `status` and perhaps
+//! `dependencies`.
 
 use plankit_data::Node;
 use plankit_markdown::{Document, Edits, Note, inline};
@@ -62,7 +63,8 @@ fn record<'a>(doc: &Document<'a>, todo: &Node<'a>, is_ordered: bool) -> Record<'
     record
 }
 
-/// A to-do's `status`. Cursor has none for blocked and no field for a reason, so a comment holds the note.
+/// A to-do's `status`. Cursor has none for blocked and no field for a reason, so a comment holds
+/// the note.
 #[derive(Debug)]
 pub(crate) struct Field<'a> {
     /// The value, or the place for a new field.

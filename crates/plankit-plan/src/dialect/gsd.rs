@@ -30,7 +30,8 @@ fn read<'a>(doc: &Document<'a>, reading: Reading) -> Result<Records<'a>, Note> {
     })
 }
 
-/// The byte at which each element starts. One in a code block is a sample, unless a task has just ended.
+/// The byte at which each element starts. One in a code block is a sample, unless a task has just
+/// ended.
 fn starts(doc: &Document) -> Vec<usize> {
     let (mut starts, mut follows_task) = (Vec::new(), false);
     for line in doc

@@ -1,4 +1,5 @@
-//! What the JSON formats share: a task is an object, with one field for its state and one for notes.
+//! What the JSON formats share: a task is an object, with one field for its state and one for
+//! notes.
 //!
 //! A reason or a concern is a line of the notes, so the file stays valid for its own tool.
 

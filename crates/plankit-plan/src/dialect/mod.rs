@@ -61,9 +61,11 @@ pub struct Dialect {
 #[derive(Debug)]
 enum Reader {
     Markdown {
-        /// Every line that could start a task. Those in code are included, since a broken fence may hide a real one.
+        /// Every line that could start a task. Those in code are included, since a broken fence may
+        /// hide a real one.
         heads: Heads,
-        /// Whether a document with these heads in its prose, at least one, is written in this dialect.
+        /// Whether a document with these heads in its prose, at least one, is written in this
+        /// dialect.
         fits: fn(&Document, &[Head]) -> bool,
     },
     /// Gives no records for a document in another format.

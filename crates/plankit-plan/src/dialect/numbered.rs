@@ -13,7 +13,8 @@ fn heads<'a>(doc: &Document<'a>) -> Vec<Head<'a>> {
         .filter(|head| is_number(head.id))
         .collect();
     let ids: Vec<Id> = found.iter().map(|head| Id::parse(head.id)).collect();
-    // `- [ ] 404 page` and `- [ ] 2 eggs` start with a number too; only its neighbours can make a bare one an id.
+    // `- [ ] 404 page` and `- [ ] 2 eggs` start with a number too; only its neighbours can make a
+    // bare one an id.
     let is_id = |at: usize, head: &Head| {
         let after = doc.text[doc.span(head.id).end..].trim_start_matches(['*', '\\']);
         let in_sequence = (at > 0 && ids[at].follows(Some(&ids[at - 1])))

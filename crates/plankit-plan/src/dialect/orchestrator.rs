@@ -25,7 +25,8 @@ pub(super) fn head<'a>(line: &Line<'a>) -> Option<Head<'a>> {
     })
 }
 
-/// Numbered headings at a level where some heading is plainly a task; others number the document's sections.
+/// Numbered headings at a level where some heading is plainly a task; others number the document's
+/// sections.
 fn heads<'a>(doc: &Document<'a>) -> Vec<Head<'a>> {
     let found: Vec<Head> = super::candidates(doc).filter_map(head).collect();
     let mut is_task_level = [false; 7];

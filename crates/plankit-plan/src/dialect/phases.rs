@@ -1,6 +1,8 @@
-//! Claude Code's and HumanLayer's plans: `## Phase 1: Name` or `### Step 1: Name`, with no list of tasks.
+//! Claude Code's and HumanLayer's plans: `## Phase 1: Name` or `### Step 1: Name`, with no list of
+//! tasks.
 //!
-//! The boxes of a phase's criteria are its steps. Boxes of work under it would be the tasks themselves.
+//! The boxes of a phase's criteria are its steps. Boxes of work under it would be the tasks
+//! themselves.
 
 use std::collections::HashMap;
 
@@ -19,9 +21,9 @@ pub const DIALECT: Dialect = Dialect {
 
 #[rustfmt::skip]
 const WORDS: &[&str] = &[
-    "phase", "step", "stage", "milestone", "part", "slice", "increment", "iteration", "sprint", "wave", "change", "fix",
-    "commit", "pr", "fase", "paso", "passo", "etapa", "étape", "schritt", "шаг", "этап", "фаза", "阶段", "步骤",
-    "フェーズ", "ステップ", "단계",
+    "phase", "step", "stage", "milestone", "part", "slice", "increment", "iteration", "sprint",
+    "wave", "change", "fix", "commit", "pr", "fase", "paso", "passo", "etapa", "étape", "schritt",
+    "шаг", "этап", "фаза", "阶段", "步骤", "フェーズ", "ステップ", "단계",
 ];
 
 /// The word, the number and the title of "Phase 2: Name".

@@ -50,7 +50,8 @@ fn is_tasks_heading(line: &Line) -> bool {
     inline::starts_with_phrase(name, "tasks") || name.ends_with(" tasks") || name == "task list"
 }
 
-/// Bullets inside a task often start with an id: "T-04 must land first". Those with an open mark are tasks anyway.
+/// Bullets inside a task often start with an id: "T-04 must land first". Those with an open mark
+/// are tasks anyway.
 fn drop_remarks(mut heads: Vec<Head>) -> Vec<Head> {
     let depth = |head: &Head| {
         head.line

@@ -63,7 +63,8 @@ fn record<'a>(doc: &Document<'a>, story: &Node<'a>) -> Record<'a> {
     record
 }
 
-/// Ralph takes the lowest `priority` first. That needs saying only where it is not the file's order.
+/// Ralph takes the lowest `priority` first. That needs saying only where it is not the file's
+/// order.
 fn follow_priorities(stories: &[Node], records: &mut [Record]) {
     let priorities: Option<Vec<i64>> = stories
         .iter()

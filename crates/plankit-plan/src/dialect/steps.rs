@@ -12,11 +12,26 @@ pub const DIALECT: Dialect = Dialect::of_boxes("steps", heads, fits);
 /// The headings of a plan's work, the most telling first.
 #[rustfmt::skip]
 const HEADINGS: &[&[&str]] = &[
-    &["tasks", "steps", "implementation steps", "implementation tasks", "execution steps", "implementation units", "todo", "实施步骤", "实现步骤", "実装手順"],
-    &["implementation plan", "implementation", "execution plan", "plan", "plan of work", "work plan", "action plan"],
-    &["changes", "proposed changes", "changes required", "required changes", "implementation details"],
-    &["implementation order", "order of implementation", "execution order", "implementation sequence"],
-    &["files to modify", "files to change", "files to create", "files to create modify", "file changes"],
+    &[
+        "tasks", "steps", "implementation steps", "implementation tasks", "execution steps",
+        "implementation units", "todo", "实施步骤", "实现步骤", "実装手順",
+    ],
+    &[
+        "implementation plan", "implementation", "execution plan", "plan", "plan of work",
+        "work plan", "action plan",
+    ],
+    &[
+        "changes", "proposed changes", "changes required", "required changes",
+        "implementation details",
+    ],
+    &[
+        "implementation order", "order of implementation", "execution order",
+        "implementation sequence",
+    ],
+    &[
+        "files to modify", "files to change", "files to create", "files to create modify",
+        "file changes",
+    ],
 ];
 
 /// The line indexes of each section that lists work.
@@ -52,7 +67,8 @@ fn head<'a>(line: &Line<'a>) -> Head<'a> {
     })
 }
 
-/// Boxes of work anywhere else would be the plan's tasks. A list that has only boxes is a checklist.
+/// Boxes of work anywhere else would be the plan's tasks. A list that has only boxes is a
+/// checklist.
 fn fits(doc: &Document, heads: &[Head]) -> bool {
     let asides = sections::asides(doc);
     let is_head = |line: &Line| {

@@ -9,13 +9,15 @@ pub const DIALECT: Dialect = Dialect::of_sections("superpowers", heads, |doc, he
     !super::outranked_by_boxes(doc, heads)
 });
 
-/// "Task", in lower case. Words for a phase or a step are left out, since those headings are not tasks.
+/// "Task", in lower case. Words for a phase or a step are left out, since those headings are not
+/// tasks.
 #[rustfmt::skip]
 const TASK: &[&str] = &[
-    "task", "tarea", "tarefa", "tasca", "tâche", "tache", "aufgabe", "taak", "attività", "compito", "sarcina",
-    "uppgift", "opgave", "oppgave", "tehtävä", "ülesanne", "zadanie", "úkol", "úloha", "zadatak", "naloga", "feladat",
-    "užduotis", "uzdevums", "görev", "tugas", "nhiệm vụ", "задача", "задание", "завдання", "задатак", "εργασία",
-    "任务", "任務", "タスク", "課題", "작업", "태스크", "과제", "งานที่", "งาน", "कार्य", "משימה", "المهمة", "مهمة", "وظیفه",
+    "task", "tarea", "tarefa", "tasca", "tâche", "tache", "aufgabe", "taak", "attività", "compito",
+    "sarcina", "uppgift", "opgave", "oppgave", "tehtävä", "ülesanne", "zadanie", "úkol", "úloha",
+    "zadatak", "naloga", "feladat", "užduotis", "uzdevums", "görev", "tugas", "nhiệm vụ", "задача",
+    "задание", "завдання", "задатак", "εργασία", "任务", "任務", "タスク", "課題", "작업", "태스크", "과제",
+    "งานที่", "งาน", "कार्य", "משימה", "المهمة", "مهمة", "وظیفه",
 ];
 
 fn heads<'a>(doc: &Document<'a>) -> Vec<Head<'a>> {
@@ -33,7 +35,8 @@ pub(super) fn head<'a>(line: &Line<'a>) -> Option<Head<'a>> {
         .trim_start_matches(|c: char| c.is_whitespace() || "#-".contains(c));
     let (id, rest) = id::split(text).or_else(|| lone_letter(text))?;
     let rest = rest.trim_start_matches(['*', '_', '`']);
-    // A title stands after a separator, or starts with a capital: `Task 3 progress note` is only about a task.
+    // A title stands after a separator, or starts with a capital: `Task 3 progress note` is only
+    // about a task.
     let is_remark = match rest.trim_start().chars().next() {
         Some('-' | '–') => rest.chars().nth(1).is_some_and(|c| c.is_ascii_digit()),
         Some(c) => c.is_lowercase() || "'’,&".contains(c) || is_note(rest),

@@ -33,8 +33,9 @@ const IDS: &[&str] = &[
 ];
 #[rustfmt::skip]
 const TITLES: &[&str] = &[
-    "title", "name", "task", "task name", "description", "task description", "summary", "step", "phase", "story",
-    "milestone", "work", "action", "deliverable", "item", "feature", "what", "任务", "タスク",
+    "title", "name", "task", "task name", "description", "task description", "summary", "step",
+    "phase", "story", "milestone", "work", "action", "deliverable", "item", "feature", "what",
+    "任务", "タスク",
 ];
 /// A table must have one of these to be about work, and not about the state of files or tests.
 const OF_WORK: &[&str] = &[
@@ -134,7 +135,8 @@ fn read<'a>(doc: &Document<'a>, reading: Reading) -> Result<Records<'a>, Note> {
     })
 }
 
-/// A row that only tracks a phase takes its work, and if need be its title, from the phase's section.
+/// A row that only tracks a phase takes its work, and if need be its title, from the phase's
+/// section.
 fn add_sections(doc: &Document, records: &mut [Record]) {
     let mut phases: HashMap<&str, (&Line, &str)> = HashMap::new();
     for heading in doc.headings() {

@@ -328,7 +328,8 @@ impl<'p> Linker<'p> {
         }
         if !is_matched && needs_provider(value.text) {
             let message = format!(
-                "no task introduces what task {} consumes here; check the name, or call it existing",
+                "no task introduces what task {} consumes here; check the name, or call it \
+                 existing",
                 self.plan.key(self.task)
             );
             warnings.push(Note::at(value.line, message));

@@ -53,14 +53,16 @@ impl Mark {
                 "this is marked as open but is not read as a task; write it like the others"
             }
             Self::Row => {
-                "this row is not done and is not read as a task; update it, or write it like the others"
+                "this row is not done and is not read as a task; update it, or write it like the \
+                 others"
             }
             Self::Field => "this status says that work is left, but belongs to no task; update it",
             Self::PlanStatus => {
                 "the plan's own status says that work is left; update it once that is done"
             }
             Self::Remaining => {
-                "this is listed as work that remains, but is not read as a task; write it like the others"
+                "this is listed as work that remains, but is not read as a task; write it like \
+                 the others"
             }
             Self::Element => "this <task> is not read as a task; write it like the others",
             Self::EmptyPhase => {

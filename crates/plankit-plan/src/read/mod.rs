@@ -56,7 +56,8 @@ pub struct Source<'a> {
     pub dialect: &'static Dialect,
     pub concerns: Vec<Concern>,
     pub warnings: Vec<Note>,
-    /// Lines that may be open work but were not read as a task or a step. They are among the warnings too.
+    /// Lines that may be open work but were not read as a task or a step. They are among the
+    /// warnings too.
     pub unread: Vec<Note>,
     /// Open marks among criteria and notes, which only a strict check holds against the plan.
     remarks: Vec<Note>,
@@ -82,7 +83,8 @@ struct Outcome<'a> {
 }
 
 impl<'a> Source<'a> {
-    /// Reads a plan in the `given` dialect, or in the first that fits. A text with no task is refused.
+    /// Reads a plan in the `given` dialect, or in the first that fits. A text with no task is
+    /// refused.
     pub fn read(text: &'a str, given: Option<&'static Dialect>) -> Result<Self, Note> {
         Self::read_as(
             text,
@@ -186,10 +188,18 @@ impl<'a> Source<'a> {
     /// Every task's own box and step boxes.
     pub fn boxes(&self) -> Tally {
         let tasks = self.plan.tasks.iter().enumerate();
-        tasks.flat_map(|(at, task)| {
-            let has_box = !matches!(&self.layout, Layout::Markdown(entries) if matches!(entries[at].head.mark, Mark::Steps));
-            self.steps(at).iter().map(|step| step.is_ticked()).chain(has_box.then_some(task.done))
-        }).collect()
+        tasks
+            .flat_map(|(at, task)| {
+                let has_box = match &self.layout {
+                    Layout::Markdown(entries) => !matches!(entries[at].head.mark, Mark::Steps),
+                    Layout::Records(_) => true,
+                };
+                self.steps(at)
+                    .iter()
+                    .map(|step| step.is_ticked())
+                    .chain(has_box.then_some(task.done))
+            })
+            .collect()
     }
 
     /// Whether any task has a box or a status, so that the text was surely meant as a plan.

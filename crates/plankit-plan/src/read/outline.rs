@@ -74,7 +74,8 @@ fn ends_task(line: &Line, first: &Line) -> bool {
     })
 }
 
-/// Whether `line` belongs to the task that `head` starts, and is not the next item of the same list.
+/// Whether `line` belongs to the task that `head` starts, and is not the next item of the same
+/// list.
 pub(crate) fn is_within(line: &Line, head: &Line) -> bool {
     !head.is_item() || line.indent > head.indent
 }
@@ -111,7 +112,8 @@ pub(super) fn arrange(doc: &Document, dialect: &Dialect, entries: &[Entry], task
                 (Some(outer), Some(inner)) => outer < inner && numbered_under,
                 (Some(_), None) => numbered_under || line.indent > 0,
                 (None, Some(_)) => false,
-                // Kiro leaves `2.1` flush with `2`, while `2a` and Spec Kit's `T013.1` are tasks slipped in after.
+                // Kiro leaves `2.1` flush with `2`, while `2a` and Spec Kit's `T013.1` are tasks
+                // slipped in after.
                 (None, None) => {
                     line.indent > outer.indent.saturating_add(1)
                         || (numbered_under && ids[at].prefix.is_empty() && !ids[at].is_lettered())

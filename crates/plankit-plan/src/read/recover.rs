@@ -1,7 +1,8 @@
 //! Telling real tasks from samples where the fences are broken.
 //!
-//! CommonMark and bracket-like pairing each say whether a line is code. Where they agree and the fences balance,
-//! that stands. Elsewhere the numbering decides, and each task found starts the pairing afresh.
+//! CommonMark and bracket-like pairing each say whether a line is code. Where they agree and the
+//! fences balance, that stands. Elsewhere the numbering decides, and each task found starts the
+//! pairing afresh.
 
 use std::collections::HashMap;
 
@@ -10,7 +11,8 @@ use plankit_markdown::{Document, Nesting, Note};
 use crate::dialect::{Head, Mark};
 use crate::id::Id;
 
-/// The real tasks among `candidates`, and a note for each doubtful one left out. Settles the document's fences.
+/// The real tasks among `candidates`, and a note for each doubtful one left out. Settles the
+/// document's fences.
 pub(super) fn real_heads<'a>(
     doc: &mut Document<'a>,
     candidates: Vec<Head<'a>>,
@@ -62,7 +64,8 @@ pub(super) fn real_heads<'a>(
         if is_real {
             if !head.line.is_prose() {
                 let message = format!(
-                    "task {name} stands inside a broken fence; it is read as a task, so mend the fence"
+                    "task {name} stands inside a broken fence; it is read as a task, so mend the \
+                     fence"
                 );
                 warnings.push(Note::at(number, message));
             }
@@ -70,7 +73,8 @@ pub(super) fn real_heads<'a>(
             heads.push(head);
         } else if head.line.is_prose() || !nesting.is_open() {
             let message = format!(
-                "task {name} is out of order beside a broken fence; it is read as a sample, so mend the fence"
+                "task {name} is out of order beside a broken fence; it is read as a sample, so \
+                 mend the fence"
             );
             let is_ticked = matches!(head.mark, Mark::Box(checkbox) if checkbox.is_ticked());
             if is_ticked {

@@ -7,11 +7,12 @@ use crate::dialect::phases;
 
 #[rustfmt::skip]
 const ASIDES: &[&str] = &[
-    "criteria", "criterion", "acceptance", "verif*", "validat*", "checklist*", "checks", "note*", "definition of done",
-    "done when", "dod", "test", "tests", "testing", "qa", "review", "quality", "gate*", "success", "metrics", "goals",
-    "deliverable*", "requirement*", "prerequisite*", "assumption*", "question*", "risk*", "future", "out of scope",
-    "non goals", "not doing", "deferred", "alternative*", "rollback", "approval*", "sign off", "example*", "legend",
-    "constitution", "traceability", "coverage", "验收*", "验证*", "测试*",
+    "criteria", "criterion", "acceptance", "verif*", "validat*", "checklist*", "checks", "note*",
+    "definition of done", "done when", "dod", "test", "tests", "testing", "qa", "review",
+    "quality", "gate*", "success", "metrics", "goals", "deliverable*", "requirement*",
+    "prerequisite*", "assumption*", "question*", "risk*", "future", "out of scope", "non goals",
+    "not doing", "deferred", "alternative*", "rollback", "approval*", "sign off", "example*",
+    "legend", "constitution", "traceability", "coverage", "验收*", "验证*", "测试*",
 ];
 /// A heading with one of these lists work, whatever else it says: "Review fixes".
 const WORK: &[&str] = &[

@@ -93,7 +93,8 @@ fn as_word(text: &str) -> Option<Status<'_>> {
         })
 }
 
-/// The status in a task's own `Status:` line. Under "Expected:" such a line is about something else.
+/// The status in a task's own `Status:` line. Under "Expected:" such a line is about something
+/// else.
 pub(super) fn in_field<'a>(body: &[Line<'a>]) -> Option<Status<'a>> {
     let own = body
         .iter()

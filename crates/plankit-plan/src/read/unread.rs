@@ -22,7 +22,8 @@ pub(super) fn lines(doc: &Document, entries: &[Entry], plan: &Plan) -> Vec<Note>
     let concerns = concern::section(doc).unwrap_or_default();
     let mut unread = Vec::new();
     let mut upcoming = entries.iter().peekable();
-    // After the last task: whether this section goes on with the plan, and the level of the outermost heading so far.
+    // After the last task: whether this section goes on with the plan, and the level of the
+    // outermost heading so far.
     let (mut goes_on, mut outermost) = (false, u8::MAX);
     for line in doc.prose().filter(|line| line.kind != Kind::Blank) {
         while upcoming
@@ -81,7 +82,13 @@ pub(super) fn contradictions(doc: &Document, entries: &[Entry], plan: &Plan) -> 
             .find(|step| !step.is_ticked() && matches!(entry.head.mark, Mark::Steps));
         if let Some(open) = sign.or(step.map(|step| step.mark)) {
             let key = plan.key(at);
-            notes.push(Note::at(doc.index_of(open) + 1, format!("task {key} counts as done, but this is open; tick or untick the task to settle it")));
+            notes.push(Note::at(
+                doc.index_of(open) + 1,
+                format!(
+                    "task {key} counts as done, but this is open; tick or untick the task to \
+                settle it"
+                ),
+            ));
         }
     }
     notes
@@ -96,7 +103,8 @@ pub(super) fn boxes_in_samples(doc: &Document, samples: &[Range<usize>]) -> Vec<
         .collect()
 }
 
-/// Whether a heading after the last task goes on with the plan, as `## Phase 4` and `### Final task` do.
+/// Whether a heading after the last task goes on with the plan, as `## Phase 4` and
+/// `### Final task` do.
 fn heads_more_work(heading: &Line, first_task: &Line) -> bool {
     let wording = Wording::of(inline::prefix(heading.content, 100));
     let is_numbered = heading.content.starts_with(char::is_numeric);
@@ -135,7 +143,8 @@ fn has_open_box(line: &Line) -> bool {
         .is_some_and(|(checkbox, _)| !checkbox.is_ticked())
 }
 
-/// The open boxes that are code in only one reading, or stand between a broken fence and the next fence inside it.
+/// The open boxes that are code in only one reading, or stand between a broken fence and the next
+/// fence inside it.
 fn behind_broken_fences(doc: &Document) -> Vec<Note> {
     let is_plain_code = |line: &&Line| {
         line.zone == Zone::Code
@@ -178,7 +187,8 @@ struct Tasks<'p> {
 }
 
 impl Tasks<'_> {
-    /// Whether a line that was not read as a task looks like an open one. `inside` says that a task holds it.
+    /// Whether a line that was not read as a task looks like an open one. `inside` says that a task
+    /// holds it.
     fn resemble(&self, line: &Line, inside: bool) -> bool {
         let lacks_marker = line.kind == Kind::Text
             && Checkbox::leading(line.content).is_some_and(|(found, _)| !found.is_ticked());

@@ -1,95 +1,105 @@
 //! Accounting for every blocking word and id in a review that approves.
 //!
-//! This pass knows no layout. Whatever is not denied, called resolved or a part of a minor finding
-//! is a doubt, and a review with a doubt does not converge.
+//! Whatever is not denied, called resolved or a part of a minor finding is a doubt, and a review
+//! with a doubt does not converge.
 
-mod mention;
+mod clause;
+mod level;
+mod marks;
 
 use std::collections::HashSet;
 
-use mention::{Clause, clauses};
-use plankit_markdown::{Kind, Line, Zone, inline};
+use clause::{Clause, clauses};
+use plankit_markdown::{Kind, Line, inline};
 
 use crate::Severity;
 use crate::finding::draft::{Draft, Shape};
 use crate::finding::rows::Columns;
 use crate::finding::{lead, scan, status};
-use crate::sections::{Placed, Role};
-use crate::tag::Tag;
+use crate::sections::{self, Placed, Role};
 use crate::words::{Meaning, Words};
 
 /// A recap's entry may say "resolved" in this many lines after its first.
 const LONGEST_ENTRY: usize = 12;
+/// A clause of at most this many words is a status, and so is about its line's finding.
+const LONGEST_STATUS: usize = 10;
 
-pub(crate) struct Audit<'l, 'd, 'a> {
-    pub lines: &'l [Placed<'d, 'a>],
-    pub drafts: &'l [Draft<'a>],
-    pub words: &'l Words,
-}
+const UNCOUNTED: &str = "this is marked as blocking, but is neither counted nor called resolved";
+const STILL_OPEN: &str = "this says that a blocking finding is still open";
+const DEMANDED: &str = "this asks for a change before the plan goes on";
+const SPOKEN_OF: &str = "this speaks of a blocking finding, but none is counted";
 
 /// A line's number, and why it is in doubt.
 pub(crate) type Doubt = (usize, &'static str);
 
-const UNCOUNTED: &str = "this is marked as blocking, but is neither counted nor called resolved";
-const STILL_OPEN: &str = "this says that a blocking finding is still open";
+/// `lines` are all those of the round, and `prose` its placed ones.
+pub(crate) fn find<'a>(
+    lines: &[Line],
+    prose: &[Placed<'_, 'a>],
+    drafts: &[Draft<'a>],
+    words: &Words,
+) -> Vec<Doubt> {
+    let mut audit = Audit {
+        prose,
+        drafts,
+        words,
+        columns: Columns::default(),
+        doubts: Vec::new(),
+        mentions: Vec::new(),
+        resolved_ids: HashSet::new(),
+        is_all_resolved: false,
+    };
+    (0..prose.len()).for_each(|at| audit.read_line(at));
+    let hidden = lines
+        .iter()
+        .filter(|line| !line.is_prose() && marks::hides_blocker(line, words));
+    let demoted = drafts
+        .iter()
+        .filter(|draft| draft.is_demoted() && !draft.is_resolved);
+    let mut doubts = audit.finish();
+    doubts.extend(hidden.map(|line| (line.number, UNCOUNTED)));
+    doubts.extend(demoted.map(|draft| (draft.line, UNCOUNTED)));
+    doubts
+}
 
-/// What the review says of its blocking ids, all lines taken together.
-#[derive(Default)]
-struct Settled<'a> {
-    ids: HashSet<&'a str>,
+struct Audit<'l, 'd, 'a> {
+    prose: &'l [Placed<'d, 'a>],
+    drafts: &'l [Draft<'a>],
+    words: &'l Words,
+    /// Those of the last table.
+    columns: Columns,
+    doubts: Vec<Doubt>,
+    /// Lines that name what may be an earlier round's finding. Another line may yet resolve it.
+    mentions: Vec<(usize, Option<&'a str>)>,
+    resolved_ids: HashSet<&'a str>,
     /// A sentence says that all of the earlier findings are resolved.
-    all: bool,
+    is_all_resolved: bool,
 }
 
 impl<'a> Audit<'_, '_, 'a> {
-    pub fn doubts(&self) -> Vec<Doubt> {
-        let (mut doubts, mut settled, mut unsettled) = (Vec::new(), Settled::default(), Vec::new());
-        let mut columns = Columns::default();
-        for (at, placed) in self
-            .lines
-            .iter()
-            .enumerate()
-            .filter(|(_, placed)| placed.role != Role::Legend)
-        {
-            let line = placed.line;
-            if line.kind == Kind::Row && scan::is_table_head(self.lines, at) {
-                if line.content.contains(char::is_alphanumeric) {
-                    columns = Columns::of(line, self.words);
-                }
-                continue;
-            }
-            if !self.may_matter(placed) {
-                doubts.extend(self.follows_none(at).map(|cause| (line.number, cause)));
-                continue;
-            }
-            let tag = self.blocking_tag(placed, columns);
-            if let Some(tag) = tag {
-                match self.is_entry_resolved(at) {
-                    true => settled.ids.extend(tag.id),
-                    false => unsettled.push(Unsettled {
-                        line: line.number,
-                        id: tag.id.filter(|_| placed.role.is_recap()),
-                        is_earlier: placed.role.is_recap(),
-                    }),
-                }
-            }
-            let cause = self
-                .read_clauses(placed, tag.is_some(), &mut settled, &mut unsettled)
-                .or_else(|| self.follows_none(at));
-            doubts.extend(cause.map(|cause| (line.number, cause)));
-        }
-        let left = unsettled.iter().filter(|found| {
-            !(found.id.is_some_and(|id| settled.ids.contains(id))
-                || (found.is_earlier && settled.all))
+    fn finish(mut self) -> Vec<Doubt> {
+        let open = self.mentions.iter().filter(|(_, id)| {
+            !self.is_all_resolved && !id.is_some_and(|id| self.resolved_ids.contains(id))
         });
-        doubts.extend(left.map(|found| (found.line, UNCOUNTED)));
-        doubts.extend(
-            self.drafts
-                .iter()
-                .filter(|draft| draft.is_demoted() && !draft.is_resolved)
-                .map(|draft| (draft.line, UNCOUNTED)),
-        );
-        doubts
+        self.doubts.extend(open.map(|&(line, _)| (line, UNCOUNTED)));
+        self.doubts
+    }
+
+    fn read_line(&mut self, at: usize) {
+        let placed = self.prose[at];
+        if placed.line.kind == Kind::Row && scan::is_table_head(self.prose, at) {
+            if placed.line.content.contains(char::is_alphanumeric) {
+                self.columns = Columns::of(placed.line, self.words);
+            }
+            return;
+        }
+        if placed.role != Role::Legend && self.may_matter(&placed) {
+            let is_marked = self.read_mark(at);
+            self.read_clauses(&placed, is_marked);
+        }
+        if self.follows_none(at) {
+            self.doubts.push((placed.line.number, UNCOUNTED));
+        }
     }
 
     /// Most lines have no word that any rule here looks for.
@@ -101,227 +111,175 @@ impl<'a> Audit<'_, '_, 'a> {
             || text.starts_with('🔴')
             || self.words.opens(text, Meaning::Fault)
             || self.words.mentions(text, |meaning| {
-                is_blocking(meaning)
+                meaning.blocks()
                     || matches!(meaning, Deadline | Demand | DemandsAlone | Open | Resolved)
             })
     }
 
-    /// The blocking level or id that heads a line, closes it or fills one of its cells.
-    fn blocking_tag(&self, placed: &Placed<'_, 'a>, columns: Columns) -> Option<Tag<'a>> {
-        let (line, words) = (placed.line, self.words);
-        let is_own_minor = self.draft_at(line).is_some_and(|draft| {
-            draft.line == line.number
+    /// Gives whether the line as a whole is marked as blocking.
+    fn read_mark(&mut self, at: usize) -> bool {
+        let (placed, line) = (self.prose[at], self.prose[at].line.number);
+        let is_counted = self.draft_at(placed.line).is_some_and(|draft| {
+            draft.line == line
                 && draft.severity().is_some()
                 && (draft.is_tagged || draft.role.severity().is_some())
         });
-        if placed.opens || is_own_minor {
-            return None;
+        let Some(mark) = marks::in_prose(&placed, self.columns, self.words)
+            .filter(|_| !placed.opens && !is_counted)
+        else {
+            return false;
+        };
+        if self.is_entry_resolved(at) {
+            self.resolved_ids.extend(mark.id);
+        } else if placed.role.is_recap() {
+            self.mentions.push((line, mark.id));
+        } else {
+            self.doubts.push((line, UNCOUNTED));
         }
-        if line.kind == Kind::Row {
-            return columns
-                .read(line, words)
-                .tag
-                .filter(|tag| tag.is_blocking() && tag.is_plain);
-        }
-        let leading = lead::tag(line, words)
-            .filter(|tag| tag.severity.is_some() && lead::is_set_out(line, *tag, words));
-        let is_entry = placed.is_under_level
-            && line.indent == 0
-            && line.kind != Kind::Text
-            && !status::says_none(line.text(), words);
-        let inherited = is_entry.then_some(Tag {
-            id: None,
-            severity: Some(Severity::Major),
-            is_plain: true,
-            rest: "",
-        });
-        let tag = leading
-            .or_else(|| mention::labelled_level(line, words))
-            .or(inherited)?;
-        let is_rating = placed.role == Role::Risks
-            && words
-                .scan(inline::prefix(line.content, 400))
-                .has(Meaning::Rating)
-            && line.field().is_none_or(|field| field.name != "severity");
-        let is_only_a_letter = tag.id.is_some() && !tag.is_plain;
-        let is_remark = line.kind == Kind::Text && line.content.starts_with("Important");
-        (tag.is_blocking()
-            && !is_rating
-            && !is_only_a_letter
-            && !is_remark
-            && !status::says_none(tag.rest, words))
-        .then_some(tag)
+        true
     }
 
-    /// Whether this line, or one that it holds, says that its finding is resolved.
+    /// Whether this line, or in a recap one that it holds, says that its finding is resolved.
     fn is_entry_resolved(&self, at: usize) -> bool {
-        let Placed { line, role, .. } = self.lines[at];
+        let Placed { line, role, .. } = self.prose[at];
         if role == Role::Resolved || self.draft_at(line).is_some_and(|draft| draft.is_resolved) {
             return true;
         }
-        let below = self.lines[at + 1..]
+        if !role.is_recap() {
+            return clauses(line.text(), self.words)
+                .any(|clause| clause.has_state(Meaning::Resolved));
+        }
+        let below = self.prose[at + 1..]
             .iter()
             .take(LONGEST_ENTRY)
             .map(|next| next.line);
-        let own = below.take_while(|next| {
-            let goes_on =
-                Shape::of(line).holds(next) || (next.kind == Kind::Text && line.kind != Kind::Row);
-            goes_on && role.is_recap() && lead::tag(next, self.words).is_none()
-        });
+        let own =
+            below.take_while(|next| goes_on(line, next) && lead::tag(next, self.words).is_none());
         [line].into_iter().chain(own).any(|line| {
-            let is_ticked = line.content.contains(['✅', '✓', '✔'])
-                || line
-                    .checkbox()
-                    .is_some_and(|(checkbox, _)| checkbox.is_ticked());
-            (is_ticked && role.is_recap())
+            is_ticked(line)
                 || clauses(line.text(), self.words).any(|clause| {
-                    clause.has_state(Meaning::Resolved)
-                        || (role.is_recap() && clause.has_state(Meaning::Mended))
+                    clause.has_state(Meaning::Resolved) || clause.has_state(Meaning::Mended)
                 })
         })
     }
 
-    fn read_clauses(
-        &self,
-        placed: &Placed<'_, 'a>,
-        is_tagged: bool,
-        settled: &mut Settled<'a>,
-        unsettled: &mut Vec<Unsettled<'a>>,
-    ) -> Option<&'static str> {
-        let (line, role) = (placed.line, placed.role);
-        let draft = self.draft_at(line);
-        // A minor finding may say how grave it could have been, and a recap how grave one was.
-        let is_excused = placed.opens
-            || role.is_recap()
-            || draft.is_some_and(|draft| {
-                draft.is_resolved
-                    || (draft.role.severity().is_some()
-                        || draft.is_tagged
-                        || draft.has_severity_line)
-            });
-        let is_of_minor = lead::tag(line, self.words)
-            .is_some_and(|tag| tag.severity.is_some() && !tag.is_blocking());
-        let mut cause = None;
+    fn read_clauses(&mut self, placed: &Placed<'_, 'a>, is_marked: bool) {
+        let (line, mut cause) = (placed.line, None);
         for clause in clauses(line.text(), self.words) {
-            settled.all |= !is_tagged && clause.resolves_all();
-            let ids: Vec<&str> = clause.blocking_ids(self.words).collect();
-            let level = clause.blocking_level(self.words);
-            let is_named = !ids.is_empty() || level.is_some();
-            let is_a_status = clause.is_short()
-                && (is_tagged
-                    || (role.is_recap() && !is_of_minor)
-                    || (line.kind == Kind::Row && draft.is_none() && clause.is_cell_of_state()));
-            if (clause.is_open() && (is_named || is_a_status))
-                || (!ids.is_empty() && clause.is_put_off())
-                || (clause.names_blockers() && clause.makes_exception())
-            {
-                cause = cause.or((!status::is_fix_that_holds(
-                    inline::prefix(line.text(), 2000),
-                    self.words,
-                ))
-                .then_some(STILL_OPEN));
-            } else if line.kind == Kind::Row && clause.is_only_resolved(self.words) {
+            if self.leaves_open(&clause, placed, is_marked) {
+                let is_of_fix =
+                    status::is_fix_that_holds(inline::prefix(line.text(), 2000), self.words);
+                cause = cause.or((!is_of_fix).then_some(STILL_OPEN));
+            } else if line.kind == Kind::Row && clause.is_only_resolved() {
                 // A row may give its state in each round, and the last counts.
                 cause = None;
-            } else if is_tagged {
-                // Its own entry says whether it is resolved.
-            } else if clause.is_resolved() || clause.is_mended() || role == Role::Resolved {
-                settled.ids.extend(ids);
-            } else if !clause.looks_back() {
-                unsettled.extend(ids.into_iter().map(|id| Unsettled {
-                    line: line.number,
-                    id: Some(id),
-                    is_earlier: true,
-                }));
+            } else if !is_marked {
+                self.note_ids(&clause, placed);
             }
-            if !is_excused
-                || (!role.is_recap() && !placed.opens && clause.calls_itself_blocking(self.words))
-            {
-                cause = cause.or_else(|| self.alarm(&clause, role));
-            }
+            cause = cause.or_else(|| self.alarm(&clause, placed));
         }
-        cause
+        self.doubts.extend(cause.map(|cause| (line.number, cause)));
     }
 
-    fn alarm(&self, clause: &Clause, role: Role) -> Option<&'static str> {
+    fn leaves_open(&self, clause: &Clause, placed: &Placed, is_marked: bool) -> bool {
+        let has_id = !clause.blocking_ids().is_empty();
+        clause.excepts_a_blocker()
+            || (has_id && clause.is_put_off())
+            || (clause.is_open()
+                && (has_id
+                    || clause.has_blocking_level()
+                    || self.is_status(clause, placed, is_marked)))
+    }
+
+    /// Whether the clause gives the state of its line's subject, which is not known to be minor.
+    fn is_status(&self, clause: &Clause, placed: &Placed, is_marked: bool) -> bool {
+        let line = placed.line;
+        let is_minor = lead::tag(line, self.words)
+            .is_some_and(|tag| tag.severity.is_some() && !tag.is_blocking());
+        let is_cell =
+            line.kind == Kind::Row && self.draft_at(line).is_none() && clause.has_at_most(2);
+        is_cell
+            || (clause.has_at_most(LONGEST_STATUS)
+                && (is_marked || (placed.role.is_recap() && !is_minor)))
+    }
+
+    fn note_ids(&mut self, clause: &Clause<'a, '_>, placed: &Placed) {
+        self.is_all_resolved |= clause.resolves_all();
+        let ids = clause.blocking_ids();
+        if placed.role == Role::Resolved || clause.is_resolved() || clause.is_mended() {
+            self.resolved_ids.extend(ids);
+        } else if !clause.looks_back() {
+            self.mentions
+                .extend(ids.into_iter().map(|id| (placed.line.number, Some(id))));
+        }
+    }
+
+    /// A recap may say how grave a finding was, and a minor finding how grave it could have been.
+    fn alarm(&self, clause: &Clause, placed: &Placed) -> Option<&'static str> {
+        let is_in_ranked = self.draft_at(placed.line).is_some_and(|draft| {
+            draft.is_resolved
+                || draft.role.severity().is_some()
+                || draft.is_tagged
+                || draft.has_severity_line
+        });
+        if placed.opens
+            || placed.role.is_recap()
+            || (is_in_ranked && !clause.calls_itself_blocking())
+        {
+            return None;
+        }
         if clause.demands() {
-            return Some("this asks for a change before the plan goes on");
+            return Some(DEMANDED);
         }
-        let is_raised = clause.blocking_level(self.words).is_some()
+        let is_raised = placed.role != Role::Risks
+            && clause.has_blocking_level()
             && !clause.is_resolved()
-            && !clause.looks_back()
-            && role != Role::Risks;
-        is_raised.then_some("this speaks of a blocking finding, but none is counted")
+            && !clause.looks_back();
+        is_raised.then_some(SPOKEN_OF)
     }
 
-    /// An item that follows "None." under a blocking severity.
-    fn follows_none(&self, at: usize) -> Option<&'static str> {
-        let (Placed { line, role, .. }, above) = (self.lines[at], self.lines[at.checked_sub(1)?]);
-        let is_under_none = role.severity().is_some_and(Severity::is_blocking)
-            && line.is_item()
-            && self.lines[at.checked_sub(2)?].opens
+    /// Whether this is an item after the "None." that opens a blocking severity's section.
+    fn follows_none(&self, at: usize) -> bool {
+        let [.., opener, above, own] = &self.prose[..=at] else {
+            return false;
+        };
+        let is_beside = own.line.is_item()
             && !above.opens
             && above.line.heading().is_none()
-            && above.line.indent >= line.indent
-            && status::says_none(above.line.text(), self.words);
-        let is_harmless = || {
-            status::says_none(line.text(), self.words)
-                || clauses(line.text(), self.words)
-                    .any(|clause| clause.is_resolved() || clause.is_mended())
-        };
-        (is_under_none && !is_harmless()).then_some(UNCOUNTED)
+            && above.line.indent >= own.line.indent;
+        opener.opens
+            && is_beside
+            && own.role.severity().is_some_and(Severity::is_blocking)
+            && status::says_none(above.line.text(), self.words)
+            && !status::says_none(own.line.text(), self.words)
+            && !clauses(own.line.text(), self.words)
+                .any(|clause| clause.is_resolved() || clause.is_mended())
     }
 
+    /// The finding that the line starts, or is a part of.
     fn draft_at(&self, line: &Line) -> Option<&Draft<'a>> {
         let started = self
             .drafts
             .partition_point(|draft| draft.line <= line.number);
-        self.drafts[..started].last().filter(|draft| {
-            line.number == draft.line
-                || (line.number <= draft.last_line
-                    && (draft.shape.holds(line)
-                        || line.field().is_some_and(|field| {
-                            crate::sections::is_part(&field.name, self.words)
-                        })))
-        })
+        let draft = self.drafts[..started]
+            .last()
+            .filter(|draft| line.number <= draft.last_line)?;
+        let is_own = line.number == draft.line
+            || draft.shape.holds(line)
+            || line
+                .field()
+                .is_some_and(|field| sections::is_part(&field.name, self.words));
+        is_own.then_some(draft)
     }
 }
 
-fn is_blocking(meaning: Meaning) -> bool {
-    meaning.level().is_some_and(Severity::is_blocking)
+fn goes_on(first: &Line, next: &Line) -> bool {
+    Shape::of(first).holds(next) || (next.kind == Kind::Text && first.kind != Kind::Row)
 }
 
-/// A mention that is a doubt, unless another line settles it.
-struct Unsettled<'a> {
-    line: usize,
-    id: Option<&'a str>,
-    /// It may be of an earlier round's finding.
-    is_earlier: bool,
-}
-
-/// Quotes, code, comments and front matter hold no findings, but may hide one.
-pub(crate) fn outside_prose(lines: &[Line], words: &Words) -> Vec<Doubt> {
-    let hidden = lines
-        .iter()
-        .filter(|line| !line.is_prose() && words.mentions(line.content, is_blocking));
-    hidden
-        .filter(|line| {
-            let text = inline::undecorated(line.content);
-            let tag = Tag::leading(line.content, words).filter(|tag| {
-                tag.is_plain
-                    && lead::is_set_out(line, *tag, words)
-                    && tag.rest.contains(char::is_alphabetic)
-            });
-            let is_marked = tag
-                .or_else(|| mention::labelled_level(line, words))
-                .is_some_and(|tag| tag.is_blocking() && !status::says_none(tag.rest, words));
-            let is_alarming = line.zone == Zone::Quote
-                && clauses(text, words)
-                    .any(|clause| clause.is_open() && clause.blocking_ids(words).next().is_some());
-            (is_marked || is_alarming)
-                && !clauses(inline::prefix(text, 400), words)
-                    .any(|clause| clause.has_state(Meaning::Resolved))
-        })
-        .map(|line| (line.number, UNCOUNTED))
-        .collect()
+fn is_ticked(line: &Line) -> bool {
+    line.content.contains(['✅', '✓', '✔'])
+        || line
+            .checkbox()
+            .is_some_and(|(checkbox, _)| checkbox.is_ticked())
 }

@@ -9,7 +9,8 @@ use crate::sections::Role;
 use crate::tag::Tag;
 use crate::words::{Meaning, Words};
 
-/// How a line could start a finding. One runs on until a line of its own shape, or of a shape that holds it.
+/// How a line could start a finding. One runs on until a line of its own shape, or of a shape that
+/// holds it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Shape {
     Heading(u8),

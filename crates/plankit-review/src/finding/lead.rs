@@ -36,7 +36,8 @@ fn shouted<'a>(line: &Line<'a>, words: &Words) -> Option<Tag<'a>> {
     })
 }
 
-/// Whether a tag heads its line as a finding's does, and is not the subject of a sentence: "MAJ-1 is fixed".
+/// Whether a tag heads its line as a finding's does, and is not the subject of a sentence: "MAJ-1
+/// is fixed".
 pub(crate) fn is_set_out(line: &Line, tag: Tag, words: &Words) -> bool {
     let rest = tag.rest.trim_start_matches(['*', '`', '_']).trim_start();
     let goes_on = rest.starts_with(|c: char| c.is_lowercase() || "/,&".contains(c));
@@ -74,7 +75,8 @@ pub(super) fn after_tag<'a>(text: &'a str, tag: Option<Tag<'a>>) -> (&'a str, &'
     }
 }
 
-/// The severity that closes a line: `(critical)`, `(Major, new)`, `[severity: major]` or `— **major**`.
+/// The severity that closes a line: `(critical)`, `(Major, new)`, `[severity: major]` or
+/// `— **major**`.
 pub(crate) fn closing_severity(text: &str, words: &Words) -> Option<Severity> {
     Severity::of_word(closing_word(text)?, words)
 }

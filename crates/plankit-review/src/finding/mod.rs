@@ -71,7 +71,13 @@ pub(crate) fn open(drafts: &[Draft], warnings: &mut Vec<Note>) -> Vec<Finding> {
             continue;
         };
         if draft.is_demoted() {
-            warnings.push(Note::at(draft.line, format!("this counts as {severity}, as its section says, though its tag is graver; move it")));
+            warnings.push(Note::at(
+                draft.line,
+                format!(
+                    "this counts as {severity}, as its \
+                section says, though its tag is graver; move it"
+                ),
+            ));
         }
         findings.push(Finding {
             id: draft.id.map(str::to_owned),

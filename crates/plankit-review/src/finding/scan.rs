@@ -108,7 +108,8 @@ impl<'a> Scanner<'_, '_, 'a> {
         }
     }
 
-    /// A labelled part belongs to the finding above, unless it is the `Severity:` that opens a record.
+    /// A labelled part belongs to the finding above, unless it is the `Severity:` that opens a
+    /// record.
     fn read_part(&mut self, line: &Line<'a>, part: &Field<'a>) {
         let (words, role) = (self.words, self.section.0);
         let is_severity = part.name == "severity" && words.level(part.value).is_some();
@@ -214,7 +215,8 @@ impl<'a> Scanner<'_, '_, 'a> {
         }
     }
 
-    /// A line inside a finding may cite another; only one set out as a finding in its own right starts anew.
+    /// A line inside a finding may cite another; only one set out as a finding in its own right
+    /// starts anew.
     fn breaks_out_of(&self, holder: &Draft, line: &Line, tag: Tag) -> bool {
         let is_another = tag.id.is_some() && line.indent == 0 && tag.id != holder.id;
         let is_ranked = holder.is_tagged || holder.has_severity_line;
@@ -294,7 +296,8 @@ impl<'a> Scanner<'_, '_, 'a> {
             && (title.heading().is_none() || title.content.contains(' '))
     }
 
-    /// Whether a recapped finding is said to be open still, on its own line or the status line below it.
+    /// Whether a recapped finding is said to be open still, on its own line or the status line
+    /// below it.
     fn is_still_open(&self, at: usize) -> bool {
         let below = self.lines[at + 1..].iter().take(3).map(|next| next.line);
         let own = below.take_while(|line| {
@@ -343,7 +346,8 @@ impl<'a> Scanner<'_, '_, 'a> {
             && tag.is_some_and(|tag| tag.is_plain && tag.is_blocking())
             && status::is_partly_open(line.text(), self.words)
         {
-            let message = "this is called partly resolved, and is not counted; list what is left as a finding";
+            let message = "this is called partly resolved, and is not counted; list what is left \
+                as a finding";
             self.warnings.push(Note::at(line.number, message));
         }
     }
@@ -400,7 +404,8 @@ mod tests {
 
     #[test]
     fn a_second_severity_line_starts_a_second_record() {
-        let text = "- **Severity**: Major\n- **Problem**: No lid\n- **Severity**: Minor\n- **Problem**: No paint\n";
+        let text = "- **Severity**: Major\n- **Problem**: No lid\n- **Severity**: Minor\n- \
+            **Problem**: No paint\n";
         assert_eq!(scan(text), ["1-2 MAJOR No lid", "3-4 MINOR No paint"]);
     }
 
@@ -422,7 +427,8 @@ mod tests {
 
     #[test]
     fn a_rows_own_column_outranks_the_letter_of_its_id() {
-        let text = "| ID | Area | Severity | Summary |\n|-|-|-|-|\n| C1 | Test coverage | MEDIUM | No paint |\n";
+        let text = "| ID | Area | Severity | Summary |\n|-|-|-|-|\n| C1 | Test coverage | MEDIUM \
+            | No paint |\n";
         assert_eq!(scan(text), ["3-3 MINOR No paint"]);
     }
 

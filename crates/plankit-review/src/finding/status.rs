@@ -8,11 +8,12 @@ use crate::words::{Hit, Meaning, Said, Words};
 const PAUSES: &[char] = &[
     '—', '–', ':', '(', ')', '[', ']', '|', '.', ';', '*', '→', '~',
 ];
-const WISHES: &[&str] = &["be", "once", "if", "until", "when", "unless"];
 
-/// Whether a finding's first line calls it resolved, in the `remark` after its tag or at either end of the `rest`.
+/// Whether a finding's first line calls it resolved, in the `remark` after its tag or at either end
+/// of the `rest`.
 ///
-/// Only a word that stands apart is a status: `RESOLVED`, `— fixed.`, `[resolved]`; not "Fixed timeout is too short".
+/// Only a word that stands apart is a status: `RESOLVED`, `— fixed.`, `[resolved]`; not "Fixed
+/// timeout is too short".
 pub(super) fn is_resolved(remark: &str, rest: &str, has_id: bool, words: &Words) -> bool {
     let clauses = inline::prefix(rest, 2000)
         .split(PAUSES)
@@ -32,7 +33,8 @@ pub(super) fn is_resolved(remark: &str, rest: &str, has_id: bool, words: &Words)
     is_said && !is_called_open(rest, words) && !says_open(&words.scan(remark))
 }
 
-/// Whether the clause is no more than "fixed", "RESOLVED …" or, of a finding with an id, "fixed in …".
+/// Whether the clause is no more than "fixed", "RESOLVED …" or, of a finding with an id, "fixed in
+/// …".
 pub(super) fn is_status(clause: &str, has_id: bool, words: &Words) -> bool {
     words.opening(clause, Meaning::Resolved).is_some_and(|hit| {
         let next = inline::words(hit.after)
@@ -48,35 +50,21 @@ pub(crate) fn calls_resolved(text: &str, words: &Words) -> bool {
     let text = inline::prefix(text, 400);
     let said = words.scan(text);
     let is_taken_back = inline::words(text)
-        .any(|word| is_one_of(word, WISHES) || is_one_of(word, &["open", "still", "but", "only"]));
+        .any(|word| is_one_of(word, &["open", "still", "but", "only"]))
+        || said
+            .all(Meaning::Wish)
+            .any(|wish| !wish.text.eq_ignore_ascii_case("to"));
     said.affirms(Meaning::Resolved)
         && !says_open(&said)
         && !said.has(Meaning::Partly)
         && !is_taken_back
 }
 
-/// Whether the word is said of a finding. In "Fixed timeout" and "is closed twice" it belongs to a title.
-pub(crate) fn is_state(hit: &Hit) -> bool {
-    const LINKS: &[&str] = &[
-        "in",
-        "by",
-        "via",
-        "since",
-        "from",
-        "at",
-        "with",
-        "and",
-        "now",
-        "as",
-        "per",
-        "correctly",
-        "cleanly",
-        "without",
-    ];
-    let next = inline::words(hit.after)
-        .next()
-        .filter(|_| hit.after.trim_start().starts_with(char::is_alphanumeric));
-    hit.is_shouted() || next.is_none_or(|word| is_one_of(word, LINKS))
+/// Whether the word is said of a finding. In "Fixed timeout" and "is closed twice" it belongs to a
+/// title.
+pub(crate) fn is_state(hit: &Hit, words: &Words) -> bool {
+    let goes_on = hit.after.trim_start().starts_with(char::is_alphanumeric);
+    hit.is_shouted() || !goes_on || words.opens(hit.after, Meaning::AfterState)
 }
 
 /// Whether these phrases speak of findings, and not of paths or tickets.

@@ -1,6 +1,7 @@
 //! Which of the items that state no severity are findings.
 //!
-//! Reviews often give the same points twice, as issues and as required changes, so one list is chosen.
+//! Reviews often give the same points twice, as issues and as required changes, so one list is
+//! chosen.
 
 use std::collections::BTreeMap;
 
@@ -63,7 +64,8 @@ fn longest<'d>(drafts: impl Iterator<Item = &'d Draft<'d>>, role: Role) -> Optio
         .map(|(section, _)| section)
 }
 
-/// The reasons of a rejection that names no findings: its longest numbered list, or else the bullets under its verdict.
+/// The reasons of a rejection that names no findings: its longest numbered list, or else the
+/// bullets under its verdict.
 pub(super) fn reasons<'a>(
     lines: &[Placed<'_, 'a>],
     verdict_line: usize,

@@ -12,7 +12,8 @@ use crate::similar::Gist;
 
 #[rustfmt::skip]
 const BLOCKING: &[&str] = &[
-    "blocking", "blocker", "critical", "major", "revise major", "blocking issue", "blocking concern", "must fix", "this is blocking",
+    "blocking", "blocker", "critical", "major", "revise major", "blocking issue",
+    "blocking concern", "must fix", "this is blocking",
 ];
 /// A lens's concerns past this many are answered by id alone, which keeps a huge thread linear.
 const MOST_BY_WORDING: usize = 50;
@@ -61,7 +62,8 @@ impl Concern {
 /// The Key concerns bullets and, if `with_blocking`, whatever else is marked as blocking.
 pub(super) fn bullets(post: &Post, with_blocking: bool) -> Vec<String> {
     let mut found: Vec<String> = Vec::new();
-    // Whether a list of concerns is being read, its indentation, and whether the last line was a part of a concern.
+    // Whether a list of concerns is being read, its indentation, and whether the last line was a
+    // part of a concern.
     let (mut in_list, mut margin, mut goes_on) = (false, None, false);
     for line in post.doc.prose() {
         let text = inline::uncommented(line.text());
@@ -95,7 +97,8 @@ pub(super) fn bullets(post: &Post, with_blocking: bool) -> Vec<String> {
     found
 }
 
-/// If the line heads a list of concerns, what follows its label. "Also:" only goes on with a list `before` it.
+/// If the line heads a list of concerns, what follows its label. "Also:" only goes on with a list
+/// `before` it.
 fn list_label<'a>(line: &Line<'a>, before: bool, with_blocking: bool) -> Option<&'a str> {
     let field = line.field().filter(|_| !line.is_item())?;
     let name = field.name.trim_end_matches('s');
@@ -211,7 +214,8 @@ impl Index {
         }
         let scores = ranked(lens?);
         match scores[..] {
-            // With one concern there is no other that could be meant, but a refutation must still be about it.
+            // With one concern there is no other that could be meant, but a refutation must still
+            // be about it.
             [(shared, at, words)] => (shared > 0
                 || outcome == Outcome::Stands
                 || Wording::of(&post.comment.body).has(words))
@@ -224,7 +228,8 @@ impl Index {
     }
 }
 
-/// An id such as `B2`: before the heading's colon, at either end of the summary after it, or on a `Concern:` line.
+/// An id such as `B2`: before the heading's colon, at either end of the summary after it, or on a
+/// `Concern:` line.
 fn cited_id<'t>(tag: &'t str, summary: &'t str, cited: &'t str) -> Option<&'t str> {
     let is_id = |word: &&str| {
         word.len() >= 2

@@ -59,15 +59,13 @@ impl Panel {
             .as_ref()
             .map(|url| format!("\nLink: {}\n", one_line(url)));
         let body = format!(
-            "A critic still objected when the planning of {} ended.\n\n\
-             ## Source\n\nCritic: {}\nRound: 2\nVerdict: REVISE-MAJOR\n{}\n\
-             ## Concern detail\n\n> {}\n\n\
-             ## Why this is a follow-up, not a plan block\n\n\
-             A panel has two rounds, and both were used. Someone should read the objection and choose:\n\n\
-             - Nothing needs doing: close this issue.\n\
-             - The work can go ahead, with a repair afterwards: keep this issue for that repair.\n\
-             - The plan rests on a mistake: comment `## Review: Reset` on its pull request.\n\n\
-             <!-- {key} -->\n",
+            "A critic still objected when the planning of {} ended.\n\n## Source\n\nCritic: \
+             {}\nRound: 2\nVerdict: REVISE-MAJOR\n{}\n## Concern detail\n\n> {}\n\n## Why this \
+             is a follow-up, not a plan block\n\nA panel has two rounds, and both were used. \
+             Someone should read the objection and choose:\n\n- Nothing needs doing: close this \
+             issue.\n- The work can go ahead, with a repair afterwards: keep this issue for that \
+             repair.\n- The plan rests on a mistake: comment `## Review: Reset` on its pull \
+             request.\n\n<!-- {key} -->\n",
             self.parent(),
             capitalized(lens),
             link.unwrap_or_default(),

@@ -97,7 +97,8 @@ impl Handoff {
         let posted = posts
             .iter()
             .rposition(|post| post.topic == Topic::Disagreement);
-        // A planner may object for reasons of its own, such as a duplicate; a later draft withdraws the objection.
+        // A planner may object for reasons of its own, such as a duplicate; a later draft withdraws
+        // the objection.
         if reasons.is_empty()
             && posted
                 > posts
@@ -114,7 +115,8 @@ impl Handoff {
             .map(|reason| format!("- {reason}\n"))
             .collect();
         let comment = format!(
-            "## Plan: Triage Disagreement\n\nThis issue goes back to the backlog for another triage:\n\n{list}"
+            "## Plan: Triage Disagreement\n\nThis issue goes back to the backlog for another \
+             triage:\n\n{list}"
         );
         Self {
             action: if reasons.is_empty() {
@@ -133,7 +135,8 @@ impl Handoff {
     }
 }
 
-/// The labels contradict a field if the issue has some of its family, and the report names none of them.
+/// The labels contradict a field if the issue has some of its family, and the report names none of
+/// them.
 fn contradiction(
     thread: &Thread,
     report: &Post,

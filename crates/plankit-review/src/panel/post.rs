@@ -160,9 +160,11 @@ impl<'t> Post<'t> {
             .or_else(below)
     }
 
-    /// The choice that a field's value opens with. One that still lists the others, as its template does, is none.
+    /// The choice that a field's value opens with. One that still lists the others, as its template
+    /// does, is none.
     ///
-    /// The last of `choices` is the unfavourable one. Any other is none if it is hedged, or if a later line gives the last.
+    /// The last of `choices` is the unfavourable one. Any other is none if it is hedged, or if a
+    /// later line gives the last.
     pub fn choice<T: Copy>(&self, name: &str, choices: &[(&str, T)]) -> Option<T> {
         let value = inline::prefix(self.value(name)?, 200);
         let opening = |text: &str| {

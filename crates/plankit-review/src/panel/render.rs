@@ -34,7 +34,8 @@ impl Panel {
         match self.step {
             Step::Converge | Step::ForceConverge => Some(self.final_plan(follow_ups)),
             Step::Blocked if !self.is_explained => Some(format!(
-                "## Plan: Blocked\n\nCritic {} gave no verdict in round 2, even on a retry, so the plan cannot be judged.\n",
+                "## Plan: Blocked\n\nCritic {} gave no verdict in round 2, even on a retry, so \
+                 the plan cannot be judged.\n",
                 self.missing.join(" and critic ")
             )),
             _ => None,
@@ -56,13 +57,20 @@ impl Panel {
         match self.step {
             Step::Draft => "Write the draft, headed `## 📝 Plan Draft (Round 1)`.".to_owned(),
             Step::Critique => {
-                let silent = Lens::ALL.into_iter().filter(|&lens| self.verdicts[lens as usize].is_none());
+                let silent = Lens::ALL
+                    .into_iter()
+                    .filter(|&lens| self.verdicts[lens as usize].is_none());
                 let headings = bullets(silent.map(|lens| format!("`{}`", self.heading_of(lens))));
                 format!("Write each of these verdicts as a comment of its own:{headings}")
             }
             Step::Refute => format!(
-                "Try to refute each concern in a comment of its own, headed `## 🥊 Refute — LENS: ID summary`:{}",
-                self.listed(self.concerns.iter().filter(|concern| concern.outcome.is_none()))
+                "Try to refute each concern in a comment of its own, headed `## 🥊 Refute — LENS: \
+                 ID summary`:{}",
+                self.listed(
+                    self.concerns
+                        .iter()
+                        .filter(|concern| concern.outcome.is_none())
+                )
             ),
             Step::Revise => format!(
                 "Write `## 📝 Plan Revised (Round 2)`, answering these concerns alone:{}",
@@ -70,11 +78,13 @@ impl Panel {
             ),
             Step::Converge => "Post the final plan.".to_owned(),
             Step::ForceConverge => format!(
-                "File a follow-up for each of these, pass its number with --filed, and then post the final plan:{}",
+                "File a follow-up for each of these, pass its number with --filed, and then post \
+                 the final plan:{}",
                 self.listed(self.standing())
             ),
             Step::Blocked => {
-                "The issue is blocked, as its last Scope Mismatch or Blocked comment says; a person must decide."
+                "The issue is blocked, as its last Scope Mismatch or Blocked comment says; a \
+                 person must decide."
                     .to_owned()
             }
             Step::Done => "The final plan is posted; there is nothing left to write.".to_owned(),
@@ -125,7 +135,8 @@ impl Panel {
             format!("**Files:**{files}\n\n")
         };
         format!(
-            "## Tasks\n\n### Task 1: {title}\n\n{files}- [ ] Follow the approach above. Done when: its tests pass."
+            "## Tasks\n\n### Task 1: {title}\n\n{files}- [ ] Follow the approach above. Done \
+             when: its tests pass."
         )
     }
 

@@ -92,7 +92,8 @@ impl Thread {
         Some(assignees.any(|one| login.is_none_or(|login| login.eq_ignore_ascii_case(&one.login))))
     }
 
-    /// Reads a thread kept as one Markdown file, in which each of the workflow's headings starts a comment.
+    /// Reads a thread kept as one Markdown file, in which each of the workflow's headings starts a
+    /// comment.
     pub fn from_markdown(text: &str) -> Result<Self, Note> {
         let doc = Document::parse(text);
         let lenses = Lenses::default();
@@ -127,7 +128,8 @@ impl Thread {
             .map(|(Label::Object { name } | Label::Name(name))| name.as_str())
     }
 
-    /// The workflow's comments from the latest Triage Report on, without those that are hidden or from strangers.
+    /// The workflow's comments from the latest Triage Report on, without those that are hidden or
+    /// from strangers.
     pub(super) fn posts(
         &self,
         trusted: &[String],

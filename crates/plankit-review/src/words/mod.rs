@@ -1,17 +1,16 @@
 //! Finding the table's phrases in a text.
 
+mod said;
 mod table;
 
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use plankit_markdown::inline;
+pub(crate) use said::{Hit, Said};
 pub(crate) use table::Meaning;
 
 use crate::{Severity, Verdict};
-
-/// A denial this many words before a phrase still governs it: "no new critical or major issues".
-const REACH_OF_DENIAL: usize = 7;
 
 const BUCKETS: usize = 2048;
 /// A word is hashed by this many letters, so a `*` must not stand earlier in a phrase.
@@ -30,7 +29,8 @@ const HASHED_LETTERS: usize = 3;
 #[derive(Clone, Debug)]
 pub struct Words {
     entries: Vec<Entry>,
-    /// By the hash of a first word, the last entry that has it. The others follow by [`Entry::next`].
+    /// By the hash of a first word, the last entry that has it. The others follow by
+    /// [`Entry::next`].
     buckets: Vec<Option<u32>>,
 }
 
@@ -40,19 +40,6 @@ struct Entry {
     phrase: Cow<'static, str>,
     meaning: Meaning,
 }
-
-/// A phrase that was found, with the text on either side.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Hit<'t> {
-    pub meaning: Meaning,
-    pub before: &'t str,
-    pub text: &'t str,
-    pub after: &'t str,
-}
-
-/// All the phrases in a text.
-#[derive(Debug)]
-pub(crate) struct Said<'t>(Vec<Hit<'t>>);
 
 impl Default for Words {
     fn default() -> Self {
@@ -171,7 +158,8 @@ impl Words {
             .is_some_and(|hit| inline::words(hit.after).next().is_none())
     }
 
-    /// The meanings of the text's phrases in turn, if it has nothing but numbers and wanted phrases.
+    /// The meanings of the text's phrases in turn, if it has nothing but numbers and wanted
+    /// phrases.
     pub(crate) fn made_of(
         &self,
         mut text: &str,
@@ -278,80 +266,16 @@ fn bucket(word: &str) -> usize {
 }
 
 impl Meaning {
+    pub fn blocks(self) -> bool {
+        self.level().is_some_and(Severity::is_blocking)
+    }
+
     pub fn level(self) -> Option<Severity> {
         match self {
             Self::Level(severity) => Some(severity),
             _ => None,
         }
     }
-}
-
-impl Hit<'_> {
-    pub fn is_shouted(&self) -> bool {
-        self.text.contains(char::is_uppercase) && !self.text.contains(char::is_lowercase)
-    }
-}
-
-impl<'t> Said<'t> {
-    pub fn hits(&self) -> impl Iterator<Item = &Hit<'t>> {
-        self.0.iter()
-    }
-
-    pub fn all(&self, meaning: Meaning) -> impl Iterator<Item = &Hit<'t>> {
-        self.hits().filter(move |hit| hit.meaning == meaning)
-    }
-
-    pub fn has(&self, meaning: Meaning) -> bool {
-        self.all(meaning).next().is_some()
-    }
-
-    /// Whether it has such a phrase that nothing denies.
-    pub fn affirms(&self, meaning: Meaning) -> bool {
-        self.all(meaning).any(|hit| !self.is_denied(hit))
-    }
-
-    /// The last phrase with this meaning among the few before `hit`.
-    pub fn nearest_before(&self, hit: &Hit, meaning: Meaning) -> Option<&Hit<'t>> {
-        let earlier = &self.0[..self
-            .0
-            .partition_point(|other| other.before.len() < hit.before.len())];
-        earlier
-            .iter()
-            .rev()
-            .take(8 * REACH_OF_DENIAL)
-            .find(|other| other.meaning == meaning)
-    }
-
-    /// Whether a denial stands shortly before the phrase, in the same clause.
-    pub fn is_denied(&self, hit: &Hit) -> bool {
-        self.nearest_before(hit, Meaning::Denial)
-            .is_some_and(|denial| {
-                let start = denial.before.len() + denial.text.len();
-                let between = hit.before.get(start..).unwrap_or_default();
-                // "Non" denies only the word that it is joined to.
-                let reach = if denial.text.eq_ignore_ascii_case("non") {
-                    0
-                } else {
-                    REACH_OF_DENIAL
-                };
-                inline::words(between).nth(reach).is_none() && !ends_denial(between)
-            })
-    }
-}
-
-/// Whether a new statement starts in the text: "No floor: resolved", or "no nits, two blockers".
-fn ends_denial(text: &str) -> bool {
-    let mut after_commas = text
-        .split(',')
-        .skip(1)
-        .filter_map(|part| inline::words(part).next());
-    text.contains([':', '—', '–', ')', ']', '!', '?'])
-        || inline::words(text)
-            .any(|word| inline::is_one_of(word, &["but", "so", "which", "except", "yet"]))
-        || after_commas.any(|word| {
-            word.parse::<u32>().is_ok()
-                || inline::is_one_of(word, &["a", "one", "two", "three", "only", "though"])
-        })
 }
 
 #[cfg(test)]
