@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use plankit_cli::{Editing, Error, Note, Reply, Result};
-use plankit_plan::{Action, Concern, ConcernKind, Source, State, brief_list};
+use plankit_plan::{Action, Concern, ConcernKind, Depth, Source, State, brief_list};
 use plankit_state::claims;
 use serde::Serialize;
 
@@ -11,9 +11,18 @@ use crate::args::{self, Common, Marks, Tick};
 use crate::{only_about, run};
 
 pub fn read<'t>(editing: &Editing, text: &'t str, common: &Common) -> Result<Source<'t>> {
+    read_to(Depth::Inferred, editing, text, common)
+}
+
+fn read_to<'t>(
+    depth: Depth,
+    editing: &Editing,
+    text: &'t str,
+    common: &Common,
+) -> Result<Source<'t>> {
     let path = editing.file.as_ref().map(|file| &*file.path);
-    Source::read_as(text, plankit_state::reading(path, common.dialect))
-        .map_err(|note| editing.refuse(note))
+    let reading = plankit_state::reading(path, common.dialect);
+    Source::read_as(text, reading.to_depth(depth)).map_err(|note| editing.refuse(note))
 }
 
 #[derive(Serialize)]
@@ -36,19 +45,25 @@ pub fn untick(args: &Marks) -> Result<Reply> {
 fn mark(args: &Marks, tick: Option<&Tick>) -> Result<Reply> {
     let is_agent_at_work = run::settle(&args.plan, &args.common, args.dry_run)?;
     let editing = Editing::open(&args.plan, args.dry_run)?;
-    let before = read(&editing, &editing.text, &args.common)?;
+    let before = read_to(Depth::Declared, &editing, &editing.text, &args.common)?;
     let tasks: Vec<usize> = args
         .ids
         .iter()
         .map(|id| before.plan.find(id).map_err(|note| editing.refuse(note)))
         .collect::<Result<_>>()?;
     let edited = match (args.step, &tasks[..]) {
-        (None, _) => before.set_done(&tasks, tick.is_some()),
+        (None, _) => Ok(before.set_done_unconfirmed(&tasks, tick.is_some())),
         (Some(step), &[task]) => before.set_step(task, step, tick.is_some()),
         (Some(_), _) => return Err(Error::input("--step takes one task; give one id")),
     };
     let edited = edited.map_err(|note| editing.refuse(note))?;
-    let after = read(&editing, &edited, &args.common)?;
+    let after = read_to(Depth::Declared, &editing, &edited, &args.common);
+    if args.step.is_none() {
+        before
+            .confirm(after.as_ref().ok(), &tasks, tick.is_some())
+            .map_err(|note| editing.refuse(note))?;
+    }
+    let after = after?;
 
     // A last step finishes its task too, so the guards look at the outcome and not at the flags.
     let finished = || {

@@ -43,6 +43,13 @@ pub(crate) fn cells(row: &str) -> Vec<Range<usize>> {
 
 /// The bytes of each code span of a line, with its backticks.
 pub(crate) fn code_spans(line: &str) -> Vec<Range<usize>> {
+    let has_one_run = line
+        .trim_matches(|c| c != '`')
+        .bytes()
+        .all(|byte| byte == b'`');
+    if has_one_run {
+        return Vec::new();
+    }
     // The first letter keeps three backticks from opening a fence.
     let paragraph = format!("x{}", skeleton(line, b"`\\"));
     let events = Parser::new(&paragraph).into_offset_iter();

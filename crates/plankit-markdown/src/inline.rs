@@ -191,18 +191,28 @@ pub fn is_in_sorted(word: &str, list: &[&str]) -> bool {
 
 /// A text's words in lower case, for finding phrases in it.
 #[derive(Clone, Debug)]
-pub struct Wording(String);
+pub struct Wording {
+    /// The words, each with a space on either side.
+    joined: String,
+    /// The [`initial_bit`] of each word, which rules out most phrases without a search.
+    initials: u64,
+}
+
+fn initial_bit(first_byte: u8) -> u64 {
+    1 << (first_byte % 64)
+}
 
 impl Wording {
     pub fn of(text: &str) -> Self {
         let start = String::with_capacity(text.len() + 2) + " ";
         let mut joined = words(text).fold(start, |all, word| all + word + " ");
         joined.make_ascii_lowercase();
-        Self(if joined.is_ascii() {
-            joined
-        } else {
-            joined.to_lowercase()
-        })
+        if !joined.is_ascii() {
+            joined = joined.to_lowercase();
+        }
+        let firsts = joined.as_bytes().windows(2).filter(|pair| pair[0] == b' ');
+        let initials = firsts.fold(0, |all, pair| all | initial_bit(pair[1]));
+        Self { joined, initials }
     }
 
     /// Whether these whole words occur. A final `*` lets the last one go on, as in `migrat*`.
@@ -220,13 +230,17 @@ impl Wording {
         phrases.iter().find_map(|phrase| {
             let start = self.position(phrase)?;
             let stem = start + phrase.trim_end_matches('*').len();
-            Some(&self.0[start..stem + self.0[stem..].find(' ')?])
+            Some(&self.joined[start..stem + self.joined[stem..].find(' ')?])
         })
     }
 
     fn position(&self, phrase: &str) -> Option<usize> {
-        let (stem, bytes) = (phrase.trim_end_matches('*'), self.0.as_bytes());
-        let (first, is_open) = (*stem.as_bytes().first()?, stem.len() < phrase.len());
+        let first = *phrase.as_bytes().first()?;
+        if self.initials & initial_bit(first) == 0 {
+            return None;
+        }
+        let (stem, bytes) = (phrase.trim_end_matches('*'), self.joined.as_bytes());
+        let is_open = stem.len() < phrase.len();
         memchr_iter(first, bytes).find(|&at| {
             at > 0
                 && bytes[at - 1] == b' '

@@ -13,7 +13,13 @@ impl Source<'_> {
     /// The text with these tasks done, or open. Either way they lose the note of a `skip` or a
     /// `block`.
     pub fn set_done(&self, tasks: &[usize], done: bool) -> Result<String, Note> {
-        self.confirmed(self.changed(tasks, done).apply(), tasks, done)
+        self.confirmed(self.set_done_unconfirmed(tasks, done), tasks, done)
+    }
+
+    /// As [`Self::set_done`], for a caller that reads the result anyway and gives it to
+    /// [`Self::confirm`].
+    pub fn set_done_unconfirmed(&self, tasks: &[usize], done: bool) -> String {
+        self.changed(tasks, done).apply()
     }
 
     /// The text with these tasks done, and their steps ticked too.
@@ -48,9 +54,19 @@ impl Source<'_> {
         edits
     }
 
-    /// Reads the edit back, so that a tick which would not count, or would change another task, is
-    /// never stored. Only a parent may follow its children.
     fn confirmed(&self, edited: String, tasks: &[usize], done: bool) -> Result<String, Note> {
+        self.confirm(self.read_back(&edited).ok().as_ref(), tasks, done)?;
+        Ok(edited)
+    }
+
+    /// Checks how an edit reads back, if it does at all, so that a tick which would not count, or
+    /// would change another task, is never stored. Only a parent may follow its children.
+    pub fn confirm(
+        &self,
+        edited: Option<&Source>,
+        tasks: &[usize],
+        done: bool,
+    ) -> Result<(), Note> {
         let mut expected: Vec<Option<bool>> =
             self.plan.tasks.iter().map(|task| Some(task.done)).collect();
         for parent in tasks.iter().flat_map(|&task| self.plan.ancestors(task)) {
@@ -59,15 +75,12 @@ impl Source<'_> {
         for &task in tasks {
             expected[task] = Some(done);
         }
-        let after = self
-            .read_back(&edited)
-            .map(|source| source.plan.tasks)
-            .unwrap_or_default();
-        let mut pairs = self.plan.tasks.iter().zip(&after).zip(expected);
+        let after = edited.map_or(&[][..], |source| &source.plan.tasks);
+        let mut pairs = self.plan.tasks.iter().zip(after).zip(expected);
         let holds = pairs
             .all(|((old, new), done)| old.id == new.id && done.is_none_or(|done| done == new.done));
         match holds && after.len() == self.plan.tasks.len() {
-            true => Ok(edited),
+            true => Ok(()),
             false => Err(Note {
                 line: tasks.first().map(|&task| self.plan.tasks[task].line),
                 message: NO_READ_BACK.to_owned(),

@@ -6,14 +6,15 @@ use crate::words::{Hit, Meaning, Words};
 
 /// How many words may part a level from its noun, as "security" does in "a critical security gap".
 const REACH_OF_LEVEL: usize = 3;
+/// The words or the count that a level governs lie within this many bytes after it.
+const LONGEST_PHRASE: usize = 80;
 
 /// "A critical gap", "a blocker" and "this is CRITICAL" are; "the critical path" is not.
 pub(super) fn is_said_of_finding(level: &Hit, words: &Words) -> bool {
     if is_part_of_name(level, words) {
         return false;
     }
-    let phrase = level
-        .after
+    let phrase = inline::prefix(level.after, LONGEST_PHRASE)
         .split([',', '.', ':', '(', ')', '—'])
         .next()
         .unwrap_or_default();
@@ -72,8 +73,8 @@ fn is_predicate(level: &Hit, phrase: &str) -> bool {
 
 /// "Critical issues: 0", "Blockers: none" or "Critical: 3 → 0".
 pub(super) fn is_counted_as_none(level: &Hit, words: &Words) -> bool {
-    let Some((_, count)) = inline::prefix(level.after, 80).split_once([':', '=', '(', '—', '?'])
-    else {
+    let phrase = inline::prefix(level.after, LONGEST_PHRASE);
+    let Some((_, count)) = phrase.split_once([':', '=', '(', '—', '?']) else {
         return false;
     };
     let trend = count.split([')', ',']).next().unwrap_or(count);

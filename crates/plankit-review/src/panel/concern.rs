@@ -91,9 +91,11 @@ pub(super) fn bullets(post: &Post, with_blocking: bool) -> Vec<String> {
         }
     }
     let mut seen = HashSet::new();
-    let is_none = |text: &str| matches!(&*inline::label(text), "" | "none" | "n a" | "no concerns");
-    found
-        .retain(|text| !is_none(text) && seen.insert(inline::label(text).replace("blocking ", "")));
+    found.retain(|text| {
+        let words = inline::label(text);
+        let is_none = matches!(&*words, "" | "none" | "n a" | "no concerns");
+        !is_none && seen.insert(words.replace("blocking ", ""))
+    });
     found
 }
 

@@ -52,7 +52,7 @@ impl Round {
         {
             round.take_verdict(posts[at], lens, number, lenses, warnings);
         }
-        let index = concern::Index::of(&round.concerns);
+        let mut index = None;
         for (at, post) in posts.iter().enumerate() {
             let Topic::Refute(lens) = post.topic else {
                 continue;
@@ -64,6 +64,7 @@ impl Round {
                 continue;
             };
             match index
+                .get_or_insert_with(|| concern::Index::of(&round.concerns))
                 .answered(post, lens, outcome)
                 .map(|place| &mut round.concerns[place])
             {
