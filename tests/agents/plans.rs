@@ -45,7 +45,8 @@ on_both_agents!(
 #[ignore = "run by make test-agents"]
 fn the_readme_gives_the_command_that_is_tested() {
     let readme = fs::read_to_string(repository().join("README.md")).unwrap();
-    assert!(readme.contains(README_COMMAND));
+    let planned = ".workflow_artifacts/add-overdue-fines/current-plan.md";
+    assert!(readme.contains(&README_COMMAND.replace("plan.md", planned)));
 }
 
 fn command(agent: &str) -> String {
