@@ -14,6 +14,6 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     };
     let judgement = Judgement::of(&review, Some(&review), Profile::Large, limits);
     let is_clear = review.blockers().next().is_none() && review.doubts().next().is_none();
-assert!(judgement.decision != Decision::Converged || is_clear);
+    assert!(judgement.decision != Decision::Converged || is_clear);
     Summary::of(Profile::Large, 1, &[review], None).written_into(text);
 });
