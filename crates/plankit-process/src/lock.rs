@@ -11,7 +11,7 @@ use nix::fcntl::{FcntlArg, FdFlag, fcntl};
 
 use crate::Signals;
 
-const RETRY: Duration = Duration::from_millis(5);
+const RETRY: Duration = Duration::from_millis(2);
 /// How long a shared lock may be a mere probe, on a busy machine.
 const LONGEST_PROBE: Duration = Duration::from_millis(500);
 

@@ -37,6 +37,17 @@ struct Move {
     spared: Option<PathBuf>,
 }
 
+/// The files that a move changes.
+#[derive(Default)]
+struct Changes {
+    /// All but the spared one.
+    files: Vec<PathBuf>,
+    /// The spared one, if the move changes it.
+    spared: Vec<PathBuf>,
+    added: HashSet<PathBuf>,
+    deleted: HashSet<PathBuf>,
+}
+
 impl Checkout {
     /// Waits for the turn, and finishes any landing that was killed. Gives `None` on a signal.
     pub fn wait_for_turn(&self, signals: &Signals) -> Result<Option<Turn<'_>>> {
@@ -108,12 +119,12 @@ impl Turn<'_> {
             to: to.to_owned(),
             spared: spared.map(Path::to_owned),
         };
-        let (changed, spared) = step.files(&index.git)?;
-        let blocking = in_the_way(&index.git, &step, &changed, &status.dirty)?;
+        let changes = step.changes(&index.git)?;
+        let blocking = in_the_way(&index.git, &changes, &status.dirty)?;
         if !blocking.is_empty() {
             return Ok(Advance::InTheWay(blocking));
         }
-        index.reset(to, &spared)?;
+        index.reset(to, &changes.spared)?;
         // This fails on a file that really differs, and none of those is in the way.
         Git::output(&mut index.command(&["update-index", "-q", "--refresh"]))?;
 
@@ -147,23 +158,34 @@ impl Turn<'_> {
 }
 
 impl Move {
-    /// The files that it changes, and apart from them the spared one, if it changes that.
-    fn files(&self, git: &Git) -> Result<(Vec<PathBuf>, Vec<PathBuf>)> {
-        let all = git.differences(&self.from, &self.to)?.into_iter();
-        Ok(all.partition(|path| Some(path) != self.spared.as_ref()))
+    fn changes(&self, git: &Git) -> Result<Changes> {
+        let mut changes = Changes::default();
+        for (kind, path) in git.kinds_of_difference(&self.from, &self.to)? {
+            changes.added.extend((kind == b'A').then(|| path.clone()));
+            changes.deleted.extend((kind == b'D').then(|| path.clone()));
+            match self.spared.as_ref() == Some(&path) {
+                true => changes.spared.push(path),
+                false => changes.files.push(path),
+            }
+        }
+        Ok(changes)
     }
 
     /// Updates each file that is still the old one, or was cut off. One that was edited since
     /// stays.
     fn bring_files_after(&self, index: &Index) -> Result<()> {
-        let (changed, spared) = self.files(&index.git)?;
+        let Changes {
+            files: changed,
+            spared,
+            added,
+            deleted,
+        } = self.changes(&index.git)?;
         index.reset(&self.from, &changed)?;
         Git::output(&mut index.command(&["update-index", "-q", "--refresh"]))?;
         let edited = index
             .git
             .checked(&mut index.command(&["diff-files", "--name-only", "-z"]))?;
         let edited: HashSet<&[u8]> = edited.split(|&byte| byte == 0).collect();
-        let (added, deleted) = (self.only(&index.git, 'A')?, self.only(&index.git, 'D')?);
 
         let mut to_write = Vec::new();
         for path in &changed {
@@ -186,30 +208,11 @@ impl Move {
         index.git.with_paths(&mut write, &to_write)?;
         index.store()
     }
-
-    /// The files that it adds, for `A`, or deletes, for `D`.
-    fn only(&self, git: &Git, kind: char) -> Result<HashSet<PathBuf>> {
-        let filter = format!("--diff-filter={kind}");
-        let list = [
-            "diff-tree",
-            "-r",
-            "--name-only",
-            "-z",
-            &filter,
-            &self.from,
-            &self.to,
-        ];
-        Ok(git.paths(&list)?.into_iter().collect())
-    }
 }
 
 /// The user's files that the move would overwrite. git itself would overwrite an ignored one.
-fn in_the_way(
-    git: &Git,
-    step: &Move,
-    changed: &[PathBuf],
-    dirty: &[PathBuf],
-) -> Result<Vec<PathBuf>> {
+fn in_the_way(git: &Git, changes: &Changes, dirty: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let changed = &changes.files;
     let files: HashSet<&Path> = changed.iter().map(PathBuf::as_path).collect();
     let with_folders: HashSet<&Path> = changed.iter().flat_map(|path| path.ancestors()).collect();
     let mut blocking = dirty.to_vec();
@@ -217,13 +220,12 @@ fn in_the_way(
         with_folders.contains(&**path) || path.ancestors().any(|above| files.contains(above))
     });
 
-    let deleted = step.only(git, 'D')?;
-    for added in step.only(git, 'A')? {
-        let found = git.top().join(&added).symlink_metadata();
+    for added in &changes.added {
+        let found = git.top().join(added).symlink_metadata();
         if found.is_ok_and(|found| found.is_dir()) {
             let mut untracked = git.command(&["--literal-pathspecs", "ls-files", "--others", "--"]);
-            if !git.checked(untracked.arg(&added))?.is_empty() {
-                blocking.push(added);
+            if !git.checked(untracked.arg(added))?.is_empty() {
+                blocking.push(added.clone());
             }
             continue;
         }
@@ -235,7 +237,7 @@ fn in_the_way(
         };
         let file = added.ancestors().find(is_file);
         blocking.extend(
-            file.filter(|file| !deleted.contains(*file))
+            file.filter(|file| !changes.deleted.contains(*file))
                 .map(Path::to_owned),
         );
     }

@@ -144,6 +144,15 @@ impl Git {
         self.paths(&["diff-tree", "-r", "--name-only", "-z", from, to])
     }
 
+    /// As [`Self::differences`], each with git's letter: `A` if it is added, or `D` if deleted.
+    pub fn kinds_of_difference(&self, from: &str, to: &str) -> Result<Vec<(u8, PathBuf)>> {
+        let list = ["diff-tree", "-r", "--name-status", "-z", from, to];
+        let output = self.checked(&mut self.command(&list))?;
+        let fields: Vec<&[u8]> = records(&output).collect();
+        let pairs = fields.chunks_exact(2);
+        Ok(pairs.map(|pair| (pair[0][0], path(pair[1]))).collect())
+    }
+
     /// The paths that a command with `-z` lists.
     pub fn paths(&self, args: &[impl AsRef<OsStr>]) -> Result<Vec<PathBuf>> {
         let output = self.checked(&mut self.command(args))?;
