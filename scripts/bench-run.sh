@@ -41,7 +41,7 @@ per_task() {
 
 # once LABEL COMMAND
 once() {
-    hyperfine --shell=none --warmup 1 --runs 10 --export-csv times.csv "$2" >/dev/null
+    hyperfine --shell=none --ignore-failure --warmup 1 --runs 10 --export-csv times.csv "$2" >/dev/null 2>&1
     awk -F, -v label="$1" 'NR == 2 { printf "| %s | %.0f ms |\n", label, $(NF - 4) * 1000 }' times.csv
 }
 

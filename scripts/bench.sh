@@ -18,7 +18,7 @@ medians() {
 
 # The command's peak resident memory, in KiB.
 memory() {
-    eval "env time -f %M -o memory.txt $1" >/dev/null 2>&1
+    eval "env time -q -f %M -o memory.txt $1" >/dev/null 2>&1
     cat memory.txt
 }
 
@@ -51,6 +51,14 @@ checkpoints() {
     cp plan.md "$1/.workflow_artifacts/t/current-plan.md"
     first=$(checkpoint save --project-root "$1" --task t --round 1 --phase plan --get checkpoint)
     for number in $(seq 2 "$2"); do cp "$first" "${first%.md}$number.md"; done
+}
+
+# listing TASKS times `plan-ticks list` on 500 plans of that many tasks.
+listing() {
+    generate plan "$1" >listed.md
+    for number in $(seq 500); do cp listed.md "many/plans/$number.md"; done
+    medians 10 'plan-ticks list many' /bin/true |
+        awk -v bytes="$(wc -c <listed.md)" '{ printf "| Each of %.0f KB | %.0f |\n", bytes / 1000, $1 * 1000 }'
 }
 
 install_quoin
@@ -89,12 +97,12 @@ beside_true 'plan-ticks tick edit.md 12' --prepare 'cp plan.md edit.md'
 beside_true 'plan-ticks claim plan.md 4 --owner w'
 beside_true 'checkpoint save --task t --sid s --round 1 --phase plan'
 
-# 500 plans, beside an ignored folder of 20,000 Markdown files.
 mkdir -p many/plans many/vendor
 echo vendor/ >many/.gitignore
-for number in $(seq 500); do cp plan.md "many/plans/$number.md"; done
 (cd many/vendor && seq -f '%g.md' 20000 | xargs touch)
-versus "\`plan-ticks list\` on 500 such plans" 'plan-ticks list many' /bin/true | awk -F'|' '{ print "\n" $2 "takes" $3 "ms." }'
+printf '\n| Listing 500 plans, beside 20,000 ignored files | ms |\n|---|--:|\n'
+listing 5
+listing 13
 
 printf '\n| Command | ms | Peer, ms | Times faster |\n|---|--:|--:|--:|\n'
 wrapper path_resolve '--task t --stage 2'
