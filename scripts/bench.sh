@@ -16,9 +16,9 @@ medians() {
     awk -F, 'NR > 1 && (NR < 4 || $(NF - 4) < best[NR % 2]) { best[NR % 2] = $(NF - 4) } END { print best[0], best[1] }' times.csv
 }
 
-# The command's peak resident memory, in KiB.
+# The command's peak resident memory, in KiB. Exit 1 is an answer, as from `check`.
 memory() {
-    eval "env time -q -f %M -o memory.txt $1" >/dev/null 2>&1
+    eval "env time -q -f %M -o memory.txt $1" >/dev/null 2>&1 || [ $? = 1 ]
     cat memory.txt
 }
 
